@@ -1,0 +1,50 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, funlen, ginkgolinter, misspell, unconvert]
+  settings:
+    funlen:
+      lines: 80
+      statements: -1
+    staticcheck:
+      dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
+    # The import rules of docs/architecture.md. In lax mode the longer prefix wins.
+    depguard:
+      rules:
+        engines:
+          list-mode: lax
+          files: ["${base-path}/engines/**", "!$test"]
+          allow: [github.com/brewrun/brewrun/engines]
+          deny: [{ pkg: github.com/brewrun/brewrun, desc: engines import only engines }]
+        steps:
+          list-mode: lax
+          files: ["${base-path}/steps/**", "!$test"]
+          allow: [github.com/brewrun/brewrun/engines$, github.com/brewrun/brewrun/steps]
+          deny: [{ pkg: github.com/brewrun/brewrun, desc: steps import only the engines contract }]
+        hcl:
+          list-mode: lax
+          files: ["${base-path}/hcl/**", "!$test"]
+          allow: [github.com/brewrun/brewrun/engines$, github.com/brewrun/brewrun/steps]
+          deny: [{ pkg: github.com/brewrun/brewrun, desc: hcl imports only steps and the engines contract }]
+        runner:
+          list-mode: lax
+          files: ["${base-path}/runner/**", "!$test"]
+          deny:
+            - { pkg: github.com/brewrun/brewrun/engines/, desc: only cmd/brewrun names an engine }
+            - { pkg: github.com/brewrun/brewrun/cmd, desc: nothing imports the command }
+        reporters:
+          list-mode: lax
+          files: ["${base-path}/reporters/**", "!$test"]
+          allow: [github.com/brewrun/brewrun/reporters]
+          deny: [{ pkg: github.com/brewrun/brewrun, desc: reporters import only reporters }]
+        conformance:
+          list-mode: lax
+          files: ["${base-path}/conformance/**", "!$test"]
+          allow: [github.com/brewrun/brewrun/engines, github.com/brewrun/brewrun/reporters, github.com/brewrun/brewrun/conformance]
+          deny: [{ pkg: github.com/brewrun/brewrun, desc: conformance imports only engines and reporters }]
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]

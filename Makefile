@@ -1,0 +1,28 @@
+# Tools that Debian does not provide are installed here, outside the checkout.
+export BREWRUN_TOOLS ?= $(HOME)/.cache/brewrun-tools
+export PATH := $(BREWRUN_TOOLS)/bin:$(PATH)
+
+.PHONY: test setup lint cross specs build bench
+
+test: setup
+	$(MAKE) lint cross specs
+
+setup:
+	@bash .ci/setup/run
+
+lint:
+	@bash .ci/lint
+
+cross:
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./... || exit 1; done
+
+# The command-line suites share one binary, built with the race detector.
+specs:
+	go build -race -o bin/race/ ./cmd/brewrun
+	BREWRUN_BINARY=$(CURDIR)/bin/race/brewrun bash .ci/specs
+
+build:
+	CGO_ENABLED=0 go build -o bin/ ./cmd/brewrun
+
+bench: setup build
+	BREWRUN_BINARY=$(CURDIR)/bin/brewrun go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 60m ./cmd/brewrun/bench/...
