@@ -83,3 +83,26 @@ type Setter interface {
 type Caller interface {
 	Call(ctx context.Context, name string, args map[string]any) (any, error)
 }
+
+// Motion is a walk relative to where the player faces.
+type Motion struct {
+	Direction string   `json:"direction" enum:"forward,back,left,right" doc:"Relative to where the player faces."`
+	Duration  Duration `json:"duration" doc:"Game time to walk for, such as \"500ms\"."`
+}
+
+// Mover walks as the player's controls would, and returns where the player ended.
+type Mover interface {
+	Move(ctx context.Context, motion Motion) (Vector, error)
+}
+
+// Gaze is a target, or angles in degrees. An angle that is nil stays as it is.
+type Gaze struct {
+	Target string   `json:"target,omitempty" doc:"The object to face."`
+	Yaw    *float64 `json:"yaw,omitempty" doc:"Heading in degrees."`
+	Pitch  *float64 `json:"pitch,omitempty" min:"-90" max:"90" doc:"Degrees below the horizon."`
+}
+
+// Looker turns the player's camera.
+type Looker interface {
+	Look(ctx context.Context, gaze Gaze) error
+}
