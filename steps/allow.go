@@ -1,0 +1,71 @@
+package steps
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/brewrun/brewrun/engines"
+)
+
+// StopGame is the name by which `allow` permits stopping a game.
+const StopGame = "games_stop"
+
+// Allow is what a lease permits: step names, and patterns such as "call:play.*".
+// Nil permits the read and play steps.
+type Allow []string
+
+// Permits reports whether the call may run.
+func (a Allow) Permits(call Call) bool {
+	if a == nil {
+		return call.Def.Class != Lifecycle
+	}
+	args, hasSubject := call.Args.(interface{ Subject() string })
+	return slices.ContainsFunc(a, func(entry string) bool {
+		step, pattern, narrowed := strings.Cut(entry, ":")
+		return step == call.Def.Name && (!narrowed || hasSubject && wildcard(pattern).MatchString(args.Subject()))
+	})
+}
+
+// Offers reports whether some call of the step may run.
+func (a Allow) Offers(def *Def) bool {
+	if a == nil {
+		return def.Class != Lifecycle
+	}
+	return slices.ContainsFunc(a, func(entry string) bool {
+		step, _, _ := strings.Cut(entry, ":")
+		return step == def.Name
+	})
+}
+
+// Refusal is the error for a call that the named lease does not permit.
+func (a Allow) Refusal(lease string, call Call) *engines.Error {
+	permitted := "the read and play steps"
+	if a != nil {
+		permitted = "[" + strings.Join(a, ", ") + "]"
+	}
+	return engines.Errorf(engines.CodeNotAllowed, "the lease %q does not allow %s", lease, call.Summary()).
+		WithHint("It allows only %s.", permitted)
+}
+
+// Check finds entries that could never match.
+func (a Allow) Check(registry Registry) error {
+	for _, entry := range a {
+		name, _, narrowed := strings.Cut(entry, ":")
+		def := registry.Find(name)
+		if def == nil && entry != StopGame {
+			return Invalid("allow", "There is no step %q. %s", name, Suggest(name, registry.Names()))
+		}
+		if narrowed {
+			if _, ok := def.NewCall().Args.(interface{ Subject() string }); !ok {
+				return Invalid("allow", "The step %q takes no pattern after a colon.", name)
+			}
+		}
+	}
+	return nil
+}
+
+// Unlike a file glob's, this star also matches the slashes in tool names.
+func wildcard(pattern string) *regexp.Regexp {
+	return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + "$")
+}

@@ -1,0 +1,97 @@
+package steps
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/steps/condition"
+)
+
+type dumpArgs struct {
+	Target    string `json:"target,omitempty" doc:"The object to read, by its path in the scene. Without it, the game's state."`
+	Component string `json:"component,omitempty" doc:"One component of the target."`
+	Path      string `json:"path,omitempty" doc:"Only this part, such as \"player.inventory[0]\"."`
+	Depth     int    `json:"depth,omitempty" min:"1" max:"64" doc:"Levels to return; deeper values are summarised. The default is 1 with no other argument, else all."`
+}
+
+func (a dumpArgs) Describe() string {
+	if subject := strings.TrimSpace(strings.Join([]string{a.Target, a.Component, a.Path}, " ")); subject != "" {
+		return Quote(subject)
+	}
+	return ""
+}
+
+func (a dumpArgs) ofObject() bool { return a.Target != "" || a.Component != "" }
+
+func (a dumpArgs) Needs(game Game) bool {
+	_, dumps := Ability[engines.Dumper](game, "dump")
+	_, hasState := Ability[engines.StateReader](game, "dump")
+	return a.ofObject() && dumps || !a.ofObject() && hasState
+}
+
+var dumpStep = Define(Spec{
+	Name:    "dump",
+	Doc:     "Read live state as JSON and keep it as evidence: the game's variables, or one object. With no arguments, a summary of the top level.",
+	Returns: "The state itself.",
+	Class:   Read,
+	Needs:   func(s engines.Session) bool { return Has[engines.StateReader](s) || Has[engines.Dumper](s) },
+}, func(ctx context.Context, env *Env, args dumpArgs) (any, error) {
+	value, err := args.read(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	if args == (dumpArgs{}) {
+		args.Depth = 1
+	}
+	if args.Depth > 0 {
+		value = prune(value, args.Depth)
+	}
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return nil, engines.Errorf(engines.CodeProtocol, "the state is not JSON: %w", err)
+	}
+	_, err = env.Recorder.Attach(Attachment{Kind: AttachState, Suffix: ".json", Caption: env.Label, Data: data})
+	return value, err
+})
+
+func (a dumpArgs) read(ctx context.Context, env *Env) (any, error) {
+	if a.ofObject() {
+		dumper, _ := Ability[engines.Dumper](env.Game, "dump")
+		object, err := dumper.Dump(ctx, a.Target, a.Component)
+		if err != nil {
+			return nil, err
+		}
+		return condition.Lookup(a.Target+a.Component, object, a.Path)
+	}
+	state, err := env.State(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return condition.Lookup(condition.State, state, strings.TrimPrefix(a.Path, "state."))
+}
+
+func prune(value any, depth int) any {
+	switch container := value.(type) {
+	case map[string]any:
+		if depth == 0 && len(container) > 0 {
+			return condition.Outline(container)
+		}
+		pruned := make(map[string]any, len(container))
+		for key, item := range container {
+			pruned[key] = prune(item, depth-1)
+		}
+		return pruned
+	case []any:
+		if depth == 0 && len(container) > 0 {
+			return condition.Outline(container)
+		}
+		pruned := make([]any, len(container))
+		for i, item := range container {
+			pruned[i] = prune(item, depth-1)
+		}
+		return pruned
+	}
+	return value
+}
