@@ -32,16 +32,17 @@ const (
 	RunFinished     EventType = "run-finished"     // End
 )
 
-// Event is one line of events.jsonl.
+// Event is one line of events.jsonl. Secrets are masked in every string below
+// it, except for the identifiers tagged `mask:"-"`.
 type Event struct {
 	Version int       `json:"version"`
 	Type    EventType `json:"type"`
 	Time    time.Time `json:"time"`
-	Run     string    `json:"run"`
+	Run     string    `json:"run" mask:"-"`
 	// Shard is "I/N", or empty.
-	Shard string `json:"shard,omitempty"`
+	Shard string `json:"shard,omitempty" mask:"-"`
 	// Scenario is a Scenario.ID, and Attempt counts from 1.
-	Scenario string `json:"scenario,omitempty"`
+	Scenario string `json:"scenario,omitempty" mask:"-"`
 	Attempt  int    `json:"attempt,omitempty"`
 
 	Start    *Start    `json:"start,omitempty"`
@@ -80,7 +81,7 @@ type Start struct {
 type Scenario struct {
 	// ID is unique in a run and the same in every run and shard. It is safe as a
 	// file name, and names the scenario's evidence folder.
-	ID   string `json:"id"`
+	ID   string `json:"id" mask:"-"`
 	Name string `json:"name"`
 	// Campaign is the campaign's file or folder name, without ".hcl".
 	Campaign string `json:"campaign"`
@@ -135,7 +136,7 @@ type Outcome struct {
 type Step struct {
 	// Index counts from 1 within an attempt.
 	Index int    `json:"index"`
-	Step  string `json:"step"`
+	Step  string `json:"step" mask:"-"`
 	// Name is the block's label.
 	Name string `json:"name,omitempty"`
 	// Summary is one line for people, such as `choose "Open"`.
@@ -162,7 +163,7 @@ type Step struct {
 
 // Error is a failure with its place and cause.
 type Error struct {
-	Code     string   `json:"code"`
+	Code     string   `json:"code" mask:"-"`
 	Message  string   `json:"message"`
 	Hint     string   `json:"hint,omitempty"`
 	Detail   string   `json:"detail,omitempty"`
@@ -184,11 +185,16 @@ const (
 
 // Evidence is a file in the output folder.
 type Evidence struct {
-	Kind  string `json:"kind"`
+	Kind  string `json:"kind" mask:"-"`
 	Label string `json:"label,omitempty"`
 	// Path is relative to the output folder, with forward slashes.
-	Path   string `json:"path"`
-	SHA256 string `json:"sha256"`
+	Path   string `json:"path" mask:"-"`
+	SHA256 string `json:"sha256" mask:"-"`
+}
+
+// IsImage reports whether the file is a picture.
+func (e Evidence) IsImage() bool {
+	return e.Kind == EvidenceImage || e.Kind == EvidenceShot || e.Kind == EvidenceSheet
 }
 
 // Change is one difference in the game's state. A missing side was absent.
@@ -232,7 +238,7 @@ type Finding struct {
 	// Fails says whether it fails the run; otherwise it is a note.
 	Fails bool `json:"fails"`
 	// Repro is a campaign, relative to the output folder.
-	Repro string `json:"repro,omitempty"`
+	Repro string `json:"repro,omitempty" mask:"-"`
 	// Replay is "confirmed", "unconfirmed" or "unverified" once a repro was tried.
 	Replay   string     `json:"replay,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`

@@ -1,0 +1,149 @@
+package reporters
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+const digestLength = 50
+
+// Fold builds a Report from events. It keeps no steps, so its size follows the
+// number of scenarios. It is not safe for concurrent use.
+type Fold struct {
+	head      Report
+	last      time.Time
+	scenarios []*played
+	byID      map[string]*played
+	coverage  map[string]*places
+	// ended says of each run in the stream whether its End was seen.
+	ended map[string]bool
+}
+
+type played struct {
+	Scenario
+	attempts []*Attempt
+}
+
+// NewFold returns a Fold that has seen nothing.
+func NewFold() *Fold {
+	return &Fold{byID: map[string]*played{}, coverage: map[string]*places{}, ended: map[string]bool{}}
+}
+
+// Add takes in one event.
+func (f *Fold) Add(event Event) {
+	if len(f.ended) == 0 {
+		f.head.Run, f.head.Shard, f.head.Started = event.Run, event.Shard, event.Time
+	}
+	if event.Shard != f.head.Shard {
+		f.head.Shard = ""
+	}
+	if event.Time.Before(f.head.Started) {
+		f.head.Started = event.Time
+	}
+	if event.Time.After(f.last) {
+		f.last = event.Time
+	}
+	f.ended[event.Run] = f.ended[event.Run] || event.End != nil
+	switch {
+	case event.Start != nil:
+		f.start(event.Start)
+	case event.Type == AttemptStarted:
+		f.attempt(event).Started = event.Time
+	case event.Type == StepFinished && event.Step != nil:
+		f.attempt(event).digest(event.Step)
+	case event.Outcome != nil:
+		f.attempt(event).Outcome = *event.Outcome
+	case event.Finding != nil:
+		f.head.Findings = append(f.head.Findings, ReportedFinding{Finding: *event.Finding, Scenario: event.Scenario})
+	case event.Coverage != nil:
+		f.cover(event.Coverage)
+	case event.End != nil:
+		f.head.DurationMS = max(f.head.DurationMS, event.End.DurationMS)
+		f.head.Errors = append(f.head.Errors, event.End.Errors...)
+	}
+}
+
+func (f *Fold) start(start *Start) {
+	f.head.Name = cmp.Or(f.head.Name, start.Name)
+	f.head.Brewrun = cmp.Or(f.head.Brewrun, start.Brewrun)
+	f.head.Platform = cmp.Or(f.head.Platform, start.Platform)
+	for _, scenario := range start.Scenarios {
+		f.scenario(scenario.ID).Scenario = scenario
+	}
+}
+
+func (f *Fold) scenario(id string) *played {
+	if f.byID[id] == nil {
+		f.byID[id] = &played{Scenario: Scenario{ID: id, Name: id}}
+		f.scenarios = append(f.scenarios, f.byID[id])
+	}
+	return f.byID[id]
+}
+
+func (f *Fold) attempt(event Event) *Attempt {
+	scenario, number := f.scenario(event.Scenario), max(event.Attempt, 1)
+	for _, attempt := range slices.Backward(scenario.attempts) {
+		if attempt.Number == number {
+			return attempt
+		}
+	}
+	attempt := &Attempt{Number: number}
+	scenario.attempts = append(scenario.attempts, attempt)
+	return attempt
+}
+
+func (a *Attempt) digest(step *Step) {
+	a.StepCount++
+	digest := &a.Digest
+	digest.Cases = append(digest.Cases, step.Cases...)
+	if step.Status.Broken() {
+		digest.Failed = &Step{Index: step.Index, Summary: step.Summary, Error: step.Error, Source: step.Source, Evidence: step.Evidence}
+	}
+	for _, evidence := range step.Evidence {
+		if len(digest.Images) < digestLength && (evidence.Kind == EvidenceImage || evidence.Kind == EvidenceSheet) {
+			digest.Images = append(digest.Images, evidence)
+		}
+	}
+	for _, note := range step.Notes {
+		if len(digest.Notes) < digestLength && !slices.Contains(digest.Notes, note) {
+			digest.Notes = append(digest.Notes, note)
+		}
+	}
+}
+
+// Scenario is the verdict so far on one scenario.
+func (f *Fold) Scenario(id string) ScenarioReport { return f.scenario(id).verdict() }
+
+// Report is the report so far.
+func (f *Fold) Report() *Report {
+	report := f.head
+	report.Version, report.Generator = FormatVersion, Generator
+	report.Errors = slices.Clone(report.Errors)
+	report.Findings = append([]ReportedFinding{}, report.Findings...)
+	report.Coverage = map[string]CoverageReport{}
+	for game, seen := range f.coverage {
+		report.Coverage[game] = seen.report()
+	}
+	report.Scenarios = make([]ScenarioReport, len(f.scenarios))
+	for i, scenario := range f.scenarios {
+		report.Scenarios[i] = scenario.verdict()
+	}
+	if !f.finished() {
+		report.DurationMS = float64(f.last.Sub(report.Started).Milliseconds())
+		report.Errors = append(report.Errors, Error{
+			Code: CodeUnfinished, Message: "The run has not finished: it is still going, or it was killed.",
+		})
+	}
+	report.judge()
+	return &report
+}
+
+func (f *Fold) finished() bool {
+	for _, ended := range f.ended {
+		if !ended {
+			return false
+		}
+	}
+	return len(f.ended) > 0
+}

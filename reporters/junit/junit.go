@@ -1,0 +1,165 @@
+// Package junit writes junit.xml in the form that Jenkins, GitLab and the GitHub actions all read.
+package junit
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brewrun/brewrun/reporters"
+)
+
+// Signature is near the start of the file.
+const Signature = "<!-- Written by brewrun. -->"
+
+type document struct {
+	report *reporters.Report
+	// dir is the output folder, seen from the working directory.
+	dir string
+	suites
+	byName map[string]*suite
+}
+
+// Write writes a suite for each campaign and a case for each scenario. Failing
+// findings and errors of the run are cases too, so the file is green only if the run is.
+func Write(out io.Writer, report *reporters.Report, dir string) error {
+	d := &document{report: report, dir: fromWorkingDirectory(dir), byName: map[string]*suite{}}
+	for _, scenario := range report.Scenarios {
+		d.addScenario(scenario)
+	}
+	for _, finding := range report.Findings {
+		if finding.Fails {
+			d.addFinding(finding.Finding)
+		}
+	}
+	for _, failure := range report.Errors {
+		d.suite("run").add(testCase{Name: failure.Code, Error: problemOf(&failure)})
+	}
+	d.Name, d.Time = reporters.OneLine(cmp.Or(report.Name, reporters.Generator)), seconds(report.DurationMS)
+	for _, s := range d.Suites {
+		d.Tests, d.Failures, d.Errors = d.Tests+s.Tests, d.Failures+s.Failures, d.Errors+s.Errors
+	}
+	if _, err := io.WriteString(out, xml.Header+Signature+"\n"); err != nil {
+		return err
+	}
+	encoder := xml.NewEncoder(out)
+	encoder.Indent("", "  ")
+	return encoder.Encode(d.suites)
+}
+
+func fromWorkingDirectory(dir string) string {
+	if working, err := os.Getwd(); err == nil && filepath.IsAbs(dir) {
+		if relative, err := filepath.Rel(working, dir); err == nil {
+			dir = relative
+		}
+	}
+	return filepath.ToSlash(dir)
+}
+
+func (d *document) suite(name string) *suite {
+	name = reporters.OneLine(name)
+	if d.byName[name] == nil {
+		d.byName[name] = &suite{
+			counts: counts{Name: name}, Timestamp: d.report.Started.UTC().Format(time.RFC3339), names: map[string]int{},
+			Properties: []property{{"brewrun", d.report.Brewrun}, {"platform", d.report.Platform}},
+		}
+		d.Suites = append(d.Suites, d.byName[name])
+	}
+	return d.byName[name]
+}
+
+func (d *document) addScenario(scenario reporters.ScenarioReport) {
+	s := d.suite(cmp.Or(scenario.Campaign, d.report.Name, reporters.Generator))
+	if s.File == "" && scenario.Source != nil {
+		s.File = scenario.Source.File
+	}
+	s.describe(scenario)
+	c := testCase{Name: reporters.OneLine(scenario.Title()), Time: seconds(scenario.DurationMS), Output: d.output(scenario.Attempt)}
+	c.conclude(scenario.Status, scenario.Error, scenario.Reason)
+	for _, attempt := range scenario.OtherAttempts {
+		c.Time += seconds(attempt.DurationMS)
+		if !attempt.Status.Broken() {
+			continue
+		}
+		failure := problemOf(attempt.Error)
+		again := rerun{Message: failure.message, Type: failure.code, Trace: lines(failure.body), Output: d.output(attempt)}
+		if scenario.Status == reporters.Flaky {
+			c.Flaky = append(c.Flaky, again)
+		} else {
+			c.Reruns = append(c.Reruns, again)
+		}
+	}
+	if scenario.Status == reporters.Flaky {
+		c.Output = lines(fmt.Sprintf("flaky: passed on attempt %d\n", scenario.Number)) + c.Output
+	}
+	s.Time += c.Time
+	s.add(c)
+	for _, own := range scenario.Digest.Cases {
+		inner := testCase{Name: c.Name + " / " + reporters.OneLine(own.Name), Time: seconds(own.DurationMS)}
+		inner.conclude(own.Status, &reporters.Error{Code: "test-" + string(own.Status), Message: own.Message}, own.Message)
+		s.add(inner)
+	}
+}
+
+func (c *testCase) conclude(status reporters.Status, failure *reporters.Error, reason string) {
+	switch status {
+	case reporters.Failed:
+		c.Failure = problemOf(failure)
+	case reporters.Errored:
+		c.Error = problemOf(failure)
+	case reporters.Skipped:
+		c.Skipped = &problem{message: reporters.OneLine(reason), body: reporters.OneLine(reason)}
+	}
+}
+
+// describe adds a scenario's properties under its game's name. The first value of each stays.
+func (s *suite) describe(scenario reporters.ScenarioReport) {
+	facts := map[string]string{"engine": scenario.Engine, "profile": scenario.Profile}
+	maps.Copy(facts, scenario.Properties)
+	for _, fact := range slices.Sorted(maps.Keys(facts)) {
+		name := reporters.OneLine(scenario.Game + "." + fact)
+		if facts[fact] != "" && !slices.ContainsFunc(s.Properties, func(p property) bool { return p.Name == name }) {
+			s.Properties = append(s.Properties, property{name, reporters.OneLine(facts[fact])})
+		}
+	}
+}
+
+func (d *document) addFinding(finding reporters.Finding) {
+	failure := &reporters.Error{Code: reporters.OneLine(finding.Kind), Message: finding.Message, Detail: finding.Detail, Location: finding.Location}
+	if finding.Repro != "" {
+		failure.Hint = "Reproduce it with: brewrun " + path.Join(d.dir, finding.Repro)
+	}
+	d.suite("findings").add(testCase{Name: finding.Title(), Failure: problemOf(failure), Output: d.attach(finding.Evidence)})
+}
+
+func problemOf(failure *reporters.Error) *problem {
+	return &problem{message: reporters.OneLine(reporters.Clip(failure.Message, 1000)), code: failure.Code, body: failure.Explain()}
+}
+
+func (d *document) output(attempt reporters.Attempt) lines {
+	var text strings.Builder
+	for _, note := range attempt.Digest.Notes {
+		text.WriteString(reporters.OneLine("note ("+note.Code+"): "+reporters.Clip(note.Message, 500)) + "\n")
+	}
+	return lines(text.String()) + d.attach(slices.Concat(attempt.Attachments(), attempt.Digest.Images))
+}
+
+func (d *document) attach(files []reporters.Evidence) lines {
+	var text strings.Builder
+	attached := map[string]bool{}
+	for _, file := range files {
+		if !attached[file.Path] {
+			attached[file.Path] = true
+			fmt.Fprintf(&text, "[[ATTACHMENT|%s]]\n", path.Join(d.dir, file.Path))
+		}
+	}
+	return lines(text.String())
+}

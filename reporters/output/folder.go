@@ -1,0 +1,185 @@
+// Package output owns a run's output folder: its events, evidence and reports.
+package output
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/mask"
+)
+
+// Options configure a Folder.
+type Options struct {
+	Mask *mask.Masker
+	// Live sinks get each masked event, one at a time. They get RunFinished
+	// during Close, once it is known whether the reports could be written.
+	Live []reporters.Sink
+	// Shard is "I/N", or empty.
+	Shard string
+}
+
+// Folder is the output folder of a live run. It is safe for concurrent use.
+type Folder struct {
+	*claim
+	options Options
+	run     string
+	secrets *redactor
+	files   *files
+
+	// building is held while reports are written.
+	building sync.Mutex
+
+	mu     sync.Mutex
+	events *os.File
+	// torn means that a line was written in part, so nothing may follow it.
+	torn     bool
+	failure  error
+	finished *reporters.Event
+	closed   bool
+	// keepRepros holds until the run is known not to be playing an earlier run's repro.
+	keepRepros bool
+}
+
+// Open takes a folder for one run, and clears what earlier runs wrote there.
+func Open(dir string, options Options) (*Folder, error) {
+	claim, err := claimFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	folder := &Folder{claim: claim, options: options, run: newRunID(), secrets: newRedactor(options.Mask), keepRepros: true}
+	err = claim.removeOwn(reporters.JUnitFile, reporters.ReportFile, reporters.PageFile, reporters.EventsFile)
+	if err == nil {
+		folder.files, err = openFiles(claim.root)
+	}
+	if err == nil {
+		folder.events, err = claim.root.OpenFile(reporters.EventsFile, os.O_RDWR|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o644)
+	}
+	if err != nil {
+		folder.files.close()
+		claim.release()
+		return nil, claim.cannotWrite(err)
+	}
+	return folder, nil
+}
+
+func newRunID() string {
+	return time.Now().UTC().Format("20060102T150405Z") + "-" + strings.ToLower(rand.Text()[:8])
+}
+
+// Dir is the folder as it was given to Open.
+func (f *Folder) Dir() string { return f.dir }
+
+// Emit records an event. A failure to write it is returned by Close.
+func (f *Folder) Emit(event reporters.Event) {
+	event = f.secrets.event(event)
+	event.Version, event.Run, event.Shard = reporters.FormatVersion, f.run, f.options.Shard
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return
+	}
+	event.Time = time.Now().UTC()
+	switch event.Type {
+	case reporters.StepStarted, reporters.Progress:
+	case reporters.RunFinished:
+		f.finished = &event
+		f.append(f.withFailure(event))
+		return
+	case reporters.RunStarted:
+		f.keepRepros = event.Start == nil || len(event.Start.Scenarios) == 0 || slices.ContainsFunc(event.Start.Scenarios, f.isRepro)
+		f.append(event)
+	default:
+		f.append(event)
+	}
+	f.tell(event)
+}
+
+func (f *Folder) tell(event reporters.Event) {
+	for _, sink := range f.options.Live {
+		sink.Emit(event)
+	}
+}
+
+func (f *Folder) append(event reporters.Event) {
+	if f.torn {
+		return
+	}
+	line, err := json.Marshal(event)
+	if err == nil {
+		_, err = f.events.Write(append(line, '\n'))
+		f.torn = err != nil
+	}
+	f.fail(err)
+}
+
+// fail keeps the first error. The caller holds f.mu.
+func (f *Folder) fail(err error) {
+	if err != nil && f.failure == nil {
+		f.failure = f.cannotWrite(err)
+	}
+}
+
+// withFailure adds any write error to the run's End, so that no report shows a pass.
+func (f *Folder) withFailure(event reporters.Event) reporters.Event {
+	if f.failure == nil || event.End == nil {
+		return event
+	}
+	end := *event.End
+	end.Errors = append(slices.Clip(end.Errors), reporters.Error{Code: reporters.CodeOutput, Message: f.failure.Error()})
+	event.End = &end
+	return event
+}
+
+// Refresh writes the reports of the run so far.
+func (f *Folder) Refresh() error {
+	f.building.Lock()
+	defer f.building.Unlock()
+	if _, err := f.build(f.events); err != nil {
+		return f.cannotWrite(err)
+	}
+	return nil
+}
+
+// Close writes the reports and gives the folder up. After an error the summary is never passed.
+func (f *Folder) Close() (reporters.Summary, error) {
+	f.building.Lock()
+	defer f.building.Unlock()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return reporters.Summary{Status: reporters.Errored}, fmt.Errorf("the output folder %s: %w", f.dir, os.ErrClosed)
+	}
+	f.closed = true
+	if !f.keepRepros {
+		f.fail(f.files.removeEarlier())
+	}
+	f.files.close()
+	summary, err := f.build(f.events)
+	f.fail(errors.Join(err, f.events.Close()))
+	f.release()
+	if f.finished != nil {
+		f.tell(f.withFailure(*f.finished))
+	}
+	err = f.failure
+	for _, sink := range f.options.Live {
+		if closer, ok := sink.(io.Closer); ok {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	if err != nil && summary.Status != reporters.Failed {
+		summary.Status = reporters.Errored
+	}
+	if err != nil && !slices.Contains(summary.ErrorCodes, reporters.CodeOutput) {
+		summary.ErrorCodes = append(summary.ErrorCodes, reporters.CodeOutput)
+	}
+	return summary, err
+}

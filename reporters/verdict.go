@@ -1,0 +1,71 @@
+package reporters
+
+import (
+	"cmp"
+	"slices"
+)
+
+// verdict picks the deciding attempt: the last if it passed, else the first
+// that shows a fault in the game, else the first.
+func (p *played) verdict() ScenarioReport {
+	attempts := make([]Attempt, max(len(p.attempts), 1))
+	for i, attempt := range p.attempts {
+		attempts[i] = *attempt
+	}
+	for i := range attempts {
+		attempts[i].conclude(p.Source)
+	}
+	deciding := len(attempts) - 1
+	if attempts[deciding].Status != Passed {
+		deciding = max(0, slices.IndexFunc(attempts, func(a Attempt) bool { return a.Status == Failed }))
+	}
+	report := ScenarioReport{Scenario: p.Scenario, Attempt: attempts[deciding]}
+	report.OtherAttempts = slices.Delete(attempts, deciding, deciding+1)
+	report.Retrying = false
+	if report.Status == Passed && slices.ContainsFunc(report.OtherAttempts, func(a Attempt) bool { return a.Status.Broken() }) {
+		report.Status = Flaky
+	}
+	return report
+}
+
+// conclude makes an attempt with no known outcome errored, and gives every broken one an error.
+func (a *Attempt) conclude(source *Source) {
+	a.Number = max(a.Number, 1)
+	if a.Status != Passed && a.Status != Skipped && !a.Status.Broken() {
+		a.Status = Errored
+		a.Error = &Error{Code: CodeUnfinished, Message: "The scenario did not finish.", Source: source}
+	}
+	if a.Status.Broken() && a.Error == nil {
+		if a.Digest.Failed != nil {
+			a.Error = a.Digest.Failed.Error
+		}
+		a.Error = cmp.Or(a.Error, &Error{Code: string(a.Status), Message: "The scenario " + string(a.Status) + ".", Source: source})
+	}
+}
+
+func (r *Report) judge() {
+	t := &r.Totals
+	counts := map[Status]*int{Passed: &t.Passed, Failed: &t.Failed, Flaky: &t.Flaky, Errored: &t.Errored, Skipped: &t.Skipped}
+	for _, scenario := range r.Scenarios {
+		*counts[scenario.Status]++
+	}
+	for _, finding := range r.Findings {
+		if finding.Fails {
+			t.FailingFindings++
+		}
+	}
+	if t.Skipped == len(r.Scenarios) && len(r.Errors)+t.FailingFindings == 0 {
+		r.Errors = append(r.Errors, Error{
+			Code: CodeNothingRan, Message: "No scenario was played, so nothing was proved.",
+			Hint: "Select at least one scenario that is not skipped.",
+		})
+	}
+	switch {
+	case t.Failed+t.FailingFindings > 0:
+		r.Status = Failed
+	case t.Errored+len(r.Errors) > 0:
+		r.Status = Errored
+	default:
+		r.Status = Passed
+	}
+}
