@@ -12,12 +12,13 @@ import (
 const (
 	// DefaultGrace is how long a game has to exit before it is killed.
 	DefaultGrace = 3 * time.Second
-	// killTimeout is how long a killed game may take to disappear.
-	killTimeout = 10 * time.Second
 	// appearTimeout is how long a status hook may call a new game stopped.
 	appearTimeout = 10 * time.Second
 	watchInterval = 250 * time.Millisecond
 )
+
+// killTimeout is how long a killed game may take to disappear.
+var killTimeout = 10 * time.Second
 
 // watch closes exited when the game ends.
 func (p *Process) watch() {
