@@ -55,6 +55,8 @@ type Hook struct {
 	Command
 	// Timeout is zero for the hook's default.
 	Timeout Duration
+	// RunningCodes and StoppedCodes replace a status hook's exit statuses, 0 and 1.
+	RunningCodes, StoppedCodes []int
 }
 
 // Hook names.

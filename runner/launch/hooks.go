@@ -103,14 +103,23 @@ const (
 	stopped
 )
 
-// status asks the status hook, which exits with 0 for running and 1 for stopped.
+// status asks the status hook. An exit status with no meaning, or a timeout, is unknown.
 func status(ctx context.Context, spec engines.LaunchSpec) liveness {
-	err := runHook(ctx, spec, engines.HookStatus)
-	if err == nil {
-		return running
+	hook, code := spec.Hooks[engines.HookStatus], 0
+	if err := runHook(ctx, spec, engines.HookStatus); err != nil {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			return unknown
+		}
+		code = exit.ExitCode()
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+	switch {
+	case slices.Contains(hook.RunningCodes, code):
+		return running
+	case slices.Contains(hook.StoppedCodes, code), code == 1 && len(hook.StoppedCodes) == 0:
 		return stopped
+	case code == 0 && len(hook.RunningCodes) == 0:
+		return running
 	}
 	return unknown
 }

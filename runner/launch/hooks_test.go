@@ -76,6 +76,13 @@ var _ = Describe("Hooks", func() {
 			Eventually(p.Exited()).Should(BeClosed())
 		})
 
+		It("take the status hook's own exit statuses", func() {
+			spec := game(`true`)
+			spec.Hooks["status"] = engines.Hook{Command: shell(`echo >>polls x; test $(wc -l <polls) -gt 2 || exit 1`), RunningCodes: []int{1}, StoppedCodes: []int{0}}
+			finish(spec)
+			Expect(words("polls")).To(HaveLen(3))
+		})
+
 		It("stop it by the stop hook alone", func() {
 			spec := container(`rm running`)
 			spec.Grace = engines.Duration(time.Hour)
