@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/brewrun/brewrun/engines"
 )
 
 // StopGame is the name by which `allow` permits stopping a game.
@@ -38,14 +36,12 @@ func (a Allow) Offers(def *Def) bool {
 	})
 }
 
-// Refusal is the error for a call that the named lease does not permit.
-func (a Allow) Refusal(lease string, call Call) *engines.Error {
-	permitted := "the read and play steps"
-	if a != nil {
-		permitted = "[" + strings.Join(a, ", ") + "]"
+// Describe is a sentence saying what is permitted.
+func (a Allow) Describe() string {
+	if a == nil {
+		return "With no allow list, it allows only the read and play steps."
 	}
-	return engines.Errorf(engines.CodeNotAllowed, "the lease %q does not allow %s", lease, call.Summary()).
-		WithHint("It allows only %s.", permitted)
+	return "It allows only [" + strings.Join(a, ", ") + "]."
 }
 
 // Check finds entries that could never match.

@@ -47,8 +47,8 @@ func (g Game) RefusesStep(def *Def) *engines.Error {
 	return nil
 }
 
-// Refuses says why the game cannot do the call, or returns nil.
-func (g Game) Refuses(call Call) *engines.Error {
+// RefusesArguments says why the game cannot do the step with these arguments, or returns nil.
+func (g Game) RefusesArguments(call Call) *engines.Error {
 	if refusal := g.RefusesStep(call.Def); refusal != nil {
 		return refusal
 	}
@@ -57,6 +57,14 @@ func (g Game) Refuses(call Call) *engines.Error {
 	}
 	if call.Seat != "" && !Has[engines.Seated](g.Session) {
 		return g.unsupported("play a seat")
+	}
+	return nil
+}
+
+// Refuses says why the game cannot do the call or answer its conditions, or returns nil.
+func (g Game) Refuses(call Call) *engines.Error {
+	if refusal := g.RefusesArguments(call); refusal != nil {
+		return refusal
 	}
 	for _, used := range call.Conditions() {
 		if refusal := g.RefusesCondition(used); refusal != nil {

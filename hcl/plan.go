@@ -1,0 +1,247 @@
+package hcl
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/steps"
+	"github.com/brewrun/brewrun/steps/condition"
+)
+
+const (
+	maxPlannedSteps = 1_000_000
+	maxFlowDepth    = 32
+	defaultRounds   = 100
+)
+
+// planner checks steps in the order that they will run. It is copied on the way into a block.
+type planner struct {
+	*loader
+	// game is nil where it is not known.
+	game  *steps.Game
+	scope *Scope
+	// labels are the results so far; nil where any may exist.
+	labels map[string]bool
+	window *Lease
+	// windowless names the enclosing block, if it cannot hold a window.
+	windowless  string
+	flowsWithin []string
+	usesWindows *bool
+}
+
+func (l *loader) newPlanner(game *Game, scope *Scope) planner {
+	plan := planner{loader: l, scope: scope.with(condition.Result, cty.DynamicVal), labels: map[string]bool{}, usesWindows: new(bool)}
+	if game != nil {
+		plan.game = new(game.Prototype())
+	}
+	return plan
+}
+
+var structureBlocks = []string{"window", "repeat", "use"}
+
+// body plans the blocks inside parent, less those of the types that the caller reads itself.
+func (p planner) body(parent *hclsyntax.Block, own ...string) []Node {
+	var nodes []Node
+	empty := true
+	for _, block := range parent.Body.Blocks {
+		if slices.Contains(own, block.Type) {
+			continue
+		}
+		empty = false
+		if p.planned++; p.planned > maxPlannedSteps {
+			if p.planned == maxPlannedSteps+1 {
+				p.found.add(block.DefRange(), "Too many steps", "A campaign may expand to %d steps. Use repeat for a long run.", maxPlannedSteps)
+			}
+			return nil
+		}
+		if node := p.node(block, own); node != nil {
+			nodes = append(nodes, node)
+		}
+	}
+	if empty && parent.Body.Attributes["skip"] == nil && parent.Body.Attributes["result"] == nil {
+		p.found.add(parent.DefRange(), "No steps", "This %s holds no step, so it would pass by doing nothing.", parent.Type)
+	}
+	return nodes
+}
+
+func (p planner) node(block *hclsyntax.Block, own []string) Node {
+	switch def := p.options.Steps.Find(block.Type); {
+	case def != nil:
+		return p.step(def, block)
+	case block.Type == "window":
+		return p.windowNode(block)
+	case block.Type == "repeat":
+		return p.repeat(block)
+	case block.Type == "use":
+		return p.use(block)
+	case block.Type == "invariant" || block.Type == "teardown":
+		p.found.add(block.TypeRange, "Misplaced block", "%s belongs directly inside a scenario.", block.Type)
+	default:
+		advice := engines.DidYouMean(block.Type, slices.Concat(p.options.Steps.Names(), structureBlocks, own))
+		p.found.add(block.TypeRange, "Unknown step", "There is no step %q. %s", block.Type, strings.TrimSpace(advice+" `brewrun steps` lists them."))
+	}
+	return nil
+}
+
+func (p planner) step(def *steps.Def, block *hclsyntax.Block) Node {
+	if len(block.Labels) > 1 {
+		p.found.add(block.LabelRanges[1], "Wrong labels", "A step takes one name at most.")
+	}
+	noBlocks(block, p.found)
+	p.checkResultsExist(block)
+	call, complete := p.scope.decodeStep(def, block, p.found)
+	step := &Step{Block: Block{call.Label, p.sourceAt(block.Range())}, Def: def, block: block}
+	if complete {
+		step.call, step.block = &call, nil
+	}
+	p.checkConditions(block, call.Conditions())
+	p.checkPossible(block, call, complete)
+	if p.labels != nil && call.Label != "" {
+		p.labels[call.Label] = true
+	}
+	return step
+}
+
+func (p planner) checkPossible(block *hclsyntax.Block, call steps.Call, complete bool) {
+	if p.window != nil && (!p.window.Allow.Offers(call.Def) || complete && !p.window.Allow.Permits(call)) {
+		p.found.add(block.TypeRange, "Step not allowed", "The lease %q does not allow this %s. %s", p.window.Name, block.Type, p.window.Allow.Describe())
+	}
+	if p.game == nil {
+		return
+	}
+	refusal := p.game.RefusesStep(call.Def)
+	if complete {
+		refusal = p.game.RefusesArguments(call)
+	}
+	if refusal != nil {
+		place(block, "Unsupported step", refusal, p.found)
+	}
+}
+
+func planAttributes[T any](p planner, block *hclsyntax.Block) attributes[T] {
+	planned := attributes[T]{block: block}
+	p.checkResultsExist(block)
+	planned.complete = p.scope.decode(block, p.found, nil, &planned.known).complete
+	return planned
+}
+
+func (p planner) group(name string, block *hclsyntax.Block) Group {
+	return Group{Block: Block{name, p.sourceAt(block.DefRange())}}
+}
+
+func (p planner) windowNode(block *hclsyntax.Block) Node {
+	name, ok := label(block, p.found)
+	window := &Window{Group: p.group(name, block), Lease: p.Lease(name), attributes: planAttributes[guard](p, block)}
+	p.checkConditions(block, map[string]*steps.Condition{"when": window.attributes.known.When})
+	switch {
+	case p.windowless != "":
+		p.found.add(block.DefRange(), "Misplaced block", "A window cannot be inside %s.", p.windowless)
+	case ok && window.Lease == nil:
+		p.found.add(block.LabelRanges[0], "Unknown lease", "There is no lease %q. %s", name, steps.Suggest(name, Names(p.Leases)))
+	}
+	*p.usesWindows = true
+	p.window, p.windowless = window.Lease, "another window"
+	window.Steps = p.body(block)
+	return window
+}
+
+func (p planner) repeat(block *hclsyntax.Block) Node {
+	noLabel(block, p.found)
+	repeat := &Repeat{Group: p.group("", block), attributes: planAttributes[Repetition](p, block)}
+	known, written := &repeat.attributes.known, block.Body.Attributes
+	place(block, "Invalid repeat", steps.OneOf([]string{"times", "until"}, written["times"] != nil, written["until"] != nil), p.found)
+	if written["max"] != nil && written["until"] == nil {
+		place(block, "Invalid repeat", steps.Invalid("max", "max goes with until."), p.found)
+	}
+	p.checkConditions(block, map[string]*steps.Condition{"when": known.When})
+	repeat.Steps = p.body(block)
+	p.checkConditions(block, map[string]*steps.Condition{"until": known.Until})
+	for step := range AllSteps(repeat.Steps) {
+		repeat.AsksAfterwards = repeat.AsksAfterwards || known.Until != nil && step.Name != "" &&
+			slices.ContainsFunc(known.Until.Reads(), func(read condition.Read) bool { return read.Root == condition.Result && read.Field == step.Name })
+	}
+	return repeat
+}
+
+// Rounds is the most times that the steps run.
+func (r Repetition) Rounds() int {
+	switch {
+	case r.Until == nil:
+		return r.Times
+	case r.Max > 0:
+		return r.Max
+	}
+	return defaultRounds
+}
+
+func (p planner) use(block *hclsyntax.Block) Node {
+	name, ok := label(block, p.found)
+	noBlocks(block, p.found)
+	use := &Use{Group: p.group(name, block), attributes: planAttributes[useAttributes](p, block)}
+	p.checkConditions(block, map[string]*steps.Condition{"when": use.attributes.known.When})
+	switch {
+	case !ok:
+	case p.flows[name] == nil:
+		p.found.add(block.LabelRanges[0], "Unknown flow", "There is no flow %q. %s", name, steps.Suggest(name, slices.Collect(maps.Keys(p.flows))))
+	case slices.Contains(p.flowsWithin, name):
+		p.found.add(block.LabelRanges[0], "Flow uses itself", "It would never end: %s.", strings.Join(append(slices.Clone(p.flowsWithin), name), " uses "))
+	case len(p.flowsWithin) == maxFlowDepth:
+		p.found.add(block.LabelRanges[0], "Nested too deeply", "Flows may use each other %d deep.", maxFlowDepth)
+	default:
+		args := cty.DynamicVal
+		if use.attributes.complete {
+			args = fromPlain(use.attributes.known.Args)
+		}
+		use.Steps = p.flow(name, args)
+	}
+	return use
+}
+
+func (p planner) flow(name string, args cty.Value) []Node {
+	p.usedFlows[name] = true
+	p.flowsWithin = append(slices.Clone(p.flowsWithin), name)
+	p.scope = p.scope.with(condition.Args, args)
+	return p.body(p.flows[name])
+}
+
+func (l *loader) loadFlow(block *hclsyntax.Block) {
+	var flow struct {
+		Description string `json:"description,omitempty"`
+	}
+	if name, ok := l.names.named(block, l.found); ok {
+		l.NewScope().decode(block, l.found, nil, &flow)
+		l.flows[name] = block
+	}
+}
+
+// checkUnusedFlows checks what can be known of a flow without its caller.
+func (l *loader) checkUnusedFlows() {
+	for _, name := range slices.Sorted(maps.Keys(l.flows)) {
+		if !l.usedFlows[name] {
+			plan := l.newPlanner(nil, l.NewScope().with(condition.Each, cty.DynamicVal))
+			plan.labels = nil
+			plan.flow(name, cty.DynamicVal)
+		}
+	}
+}
+
+func (p planner) invariants(parent *hclsyntax.Block) []*Invariant {
+	var invariants []*Invariant
+	names := uniqueNames{}
+	for _, block := range blocksOf(parent, "invariant") {
+		name, _ := names.named(block, p.found)
+		invariant := &Invariant{Block: Block{name, p.sourceAt(block.Range())}}
+		noBlocks(block, p.found)
+		if !p.scope.decode(block, p.found, nil, invariant).complete && readsResult(block) {
+			p.found.add(block.DefRange(), "Invalid invariant", `An invariant is settled before the first step. Read a result inside the condition, without "${…}".`)
+		}
+		p.checkConditions(block, map[string]*steps.Condition{"that": invariant.That, "when": invariant.When})
+		invariants = append(invariants, invariant)
+	}
+	return invariants
+}

@@ -1,0 +1,102 @@
+package hcl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxFileBytes = 16 << 20
+	excerptLines = 12
+)
+
+// sourceFile is a campaign file as UTF-8 with LF line ends.
+type sourceFile struct {
+	path string
+	// name is how messages and ranges spell it.
+	name       string
+	text       string
+	crlf       bool
+	lineStarts []int
+}
+
+func (o Options) absolute(path string) string { return resolve(o.Dir, path) }
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// relative spells a path from dir, with forward slashes, where that is possible.
+func relative(dir, path string) string {
+	if from, err := filepath.Rel(dir, path); err == nil {
+		path = from
+	}
+	return filepath.ToSlash(path)
+}
+
+func (o Options) readSource(path string) (*sourceFile, error) {
+	file := &sourceFile{path: path, name: relative(o.Dir, path), lineStarts: []int{0}}
+	data, err := o.readBytes(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if err == nil && bytes.IndexByte(data, 0) >= 0 {
+		err = errors.New("it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", file.name, err)
+	}
+	file.text = strings.ReplaceAll(string(data), "\r\n", "\n")
+	file.crlf = len(file.text) < len(data)
+	for line := range strings.Lines(file.text) {
+		file.lineStarts = append(file.lineStarts, file.lineStarts[len(file.lineStarts)-1]+len(line))
+	}
+	return file, nil
+}
+
+func (o Options) readBytes(path string) ([]byte, error) {
+	if data, ok := o.Overlay[path]; ok {
+		return data, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if len(data) > maxFileBytes {
+		err = fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
+	}
+	return data, err
+}
+
+func (f *sourceFile) lines(first, count int) string {
+	last := len(f.lineStarts) - 1
+	from := min(max(first-1, 0), last)
+	return strings.TrimRight(f.text[f.lineStarts[from]:f.lineStarts[min(from+count, last)]], "\n")
+}
+
+func (c *Campaign) sourceAt(at hcl.Range) Source {
+	count := min(at.End.Line-at.Start.Line+1, excerptLines)
+	return Source{File: at.Filename, Line: at.Start.Line, Excerpt: c.sources[at.Filename].lines(at.Start.Line, count)}
+}
+
+func (c *Campaign) textAt(at hcl.Range) string {
+	return c.sources[at.Filename].text[at.Start.Byte:at.End.Byte]
+}
