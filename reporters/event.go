@@ -29,6 +29,7 @@ const (
 	AttemptFinished EventType = "attempt-finished" // Outcome
 	FindingRecorded EventType = "finding"          // Finding
 	CoverageCounted EventType = "coverage"         // Coverage
+	Compared        EventType = "comparison"       // Comparison
 	RunFinished     EventType = "run-finished"     // End
 )
 
@@ -45,13 +46,14 @@ type Event struct {
 	Scenario string `json:"scenario,omitempty" mask:"-"`
 	Attempt  int    `json:"attempt,omitempty"`
 
-	Start    *Start    `json:"start,omitempty"`
-	Step     *Step     `json:"step,omitempty"`
-	Outcome  *Outcome  `json:"outcome,omitempty"`
-	Finding  *Finding  `json:"finding,omitempty"`
-	Coverage *Coverage `json:"coverage,omitempty"`
-	End      *End      `json:"end,omitempty"`
-	Text     string    `json:"text,omitempty"`
+	Start      *Start      `json:"start,omitempty"`
+	Step       *Step       `json:"step,omitempty"`
+	Outcome    *Outcome    `json:"outcome,omitempty"`
+	Finding    *Finding    `json:"finding,omitempty"`
+	Coverage   *Coverage   `json:"coverage,omitempty"`
+	Comparison *Comparison `json:"comparison,omitempty"`
+	End        *End        `json:"end,omitempty"`
+	Text       string      `json:"text,omitempty"`
 }
 
 // Status is the verdict on a step, a scenario or a run.
@@ -154,9 +156,10 @@ type Step struct {
 	Evidence []Evidence `json:"evidence,omitempty"`
 	Changes  []Change   `json:"changes,omitempty"`
 	// MoreChanges counts the changes left out of a long list.
-	MoreChanges int    `json:"more_changes,omitempty"`
-	Logs        []Log  `json:"logs,omitempty"`
-	Notes       []Note `json:"notes,omitempty"`
+	MoreChanges int        `json:"more_changes,omitempty"`
+	Logs        []Log      `json:"logs,omitempty"`
+	Notes       []Note     `json:"notes,omitempty"`
+	Mismatches  []Mismatch `json:"mismatches,omitempty"`
 	// Cases are the game's own tests; each becomes a JUnit case.
 	Cases []Case `json:"cases,omitempty"`
 }
@@ -190,6 +193,8 @@ type Evidence struct {
 	// Path is relative to the output folder, with forward slashes.
 	Path   string `json:"path" mask:"-"`
 	SHA256 string `json:"sha256" mask:"-"`
+	// Preview is the start and end of a view, state or log, since a page on disk cannot read files.
+	Preview string `json:"preview,omitempty"`
 }
 
 // IsImage reports whether the file is a picture.

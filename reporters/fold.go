@@ -58,6 +58,8 @@ func (f *Fold) Add(event Event) {
 		f.head.Findings = append(f.head.Findings, ReportedFinding{Finding: *event.Finding, Scenario: event.Scenario})
 	case event.Coverage != nil:
 		f.cover(event.Coverage)
+	case event.Comparison != nil:
+		f.head.Comparison = event.Comparison
 	case event.End != nil:
 		f.head.DurationMS = max(f.head.DurationMS, event.End.DurationMS)
 		f.head.Errors = append(f.head.Errors, event.End.Errors...)
@@ -98,7 +100,7 @@ func (a *Attempt) digest(step *Step) {
 	digest := &a.Digest
 	digest.Cases = append(digest.Cases, step.Cases...)
 	if step.Status.Broken() {
-		digest.Failed = &Step{Index: step.Index, Summary: step.Summary, Error: step.Error, Source: step.Source, Evidence: step.Evidence}
+		digest.Failed = &Step{Error: step.Error, Evidence: step.Evidence, Mismatches: step.Mismatches}
 	}
 	for _, evidence := range step.Evidence {
 		if len(digest.Images) < digestLength && (evidence.Kind == EvidenceImage || evidence.Kind == EvidenceSheet) {

@@ -38,10 +38,11 @@ type Report struct {
 	DurationMS float64   `json:"duration_ms"`
 	Totals     Totals    `json:"totals"`
 	// Errors kept the run from giving a verdict.
-	Errors    []Error                   `json:"errors,omitempty"`
-	Findings  []ReportedFinding         `json:"findings"`
-	Coverage  map[string]CoverageReport `json:"coverage"`
-	Scenarios []ScenarioReport          `json:"scenarios,omitzero"`
+	Errors     []Error                   `json:"errors,omitempty"`
+	Findings   []ReportedFinding         `json:"findings"`
+	Coverage   map[string]CoverageReport `json:"coverage"`
+	Comparison *Comparison               `json:"comparison,omitempty"`
+	Scenarios  []ScenarioReport          `json:"scenarios,omitzero"`
 }
 
 // Totals counts scenarios by status.

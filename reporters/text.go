@@ -151,21 +151,3 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Attachments lists an attempt's evidence for a reader: what the failure left first, each file once.
-func (a Attempt) Attachments() []Evidence {
-	groups := [][]Evidence{a.Evidence}
-	if a.Digest.Failed != nil && a.Status.Broken() {
-		groups = append(groups, a.Digest.Failed.Evidence)
-	}
-	var files []Evidence
-	listed := map[string]bool{}
-	for _, group := range groups {
-		for _, file := range group {
-			if !listed[file.Path] {
-				listed[file.Path] = true
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}

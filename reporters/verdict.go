@@ -69,3 +69,33 @@ func (r *Report) judge() {
 		r.Status = Passed
 	}
 }
+
+// TellingAttempt is the attempt that shows what went wrong, if anything did.
+func (s ScenarioReport) TellingAttempt() Attempt {
+	if at := slices.IndexFunc(s.OtherAttempts, func(a Attempt) bool { return a.Status.Broken() }); at >= 0 && s.Status == Flaky {
+		return s.OtherAttempts[at]
+	}
+	return s.Attempt
+}
+
+// Attachments lists what a failure left behind, the most telling file first and each file once.
+func (a Attempt) Attachments() []Evidence {
+	files := a.Evidence
+	if failed := a.Digest.Failed; failed != nil && a.Status.Broken() {
+		var compared []Evidence
+		for _, mismatch := range failed.Mismatches {
+			for _, file := range []*Evidence{mismatch.Difference, mismatch.Actual, mismatch.Expected} {
+				if file != nil {
+					compared = append(compared, *file)
+				}
+			}
+		}
+		files = slices.Concat(compared, files, failed.Evidence)
+	}
+	listed := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(files), func(file Evidence) bool {
+		again := listed[file.Path]
+		listed[file.Path] = true
+		return again
+	})
+}

@@ -59,10 +59,9 @@ func (r *results) indented(text string) {
 }
 
 func (r *results) scenario(scenario reporters.ScenarioReport) {
-	attempt, title := scenario.Attempt, scenario.Title()
+	attempt, title := scenario.TellingAttempt(), scenario.Title()
 	switch {
 	case scenario.Status == reporters.Flaky:
-		attempt = scenario.OtherAttempts[slices.IndexFunc(scenario.OtherAttempts, func(a reporters.Attempt) bool { return a.Status.Broken() })]
 		title += fmt.Sprintf(" is flaky: it passed on attempt %d, after this", scenario.Number)
 	case !scenario.Status.Broken():
 		return

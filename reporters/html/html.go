@@ -39,7 +39,7 @@ const head = `<!doctype html>
 var page embed.FS
 
 // A page on disk cannot import modules, so they are joined into one. They share
-// its scope, and only main.js, which goes last, does anything on loading.
+// its scope, and only main.js, which goes last, may use another while loading.
 var moduleSyntax = regexp.MustCompile(`(?m)^import [^;]*;\n|^export `)
 
 type assets struct{ script, scriptHash, style string }
@@ -78,6 +78,9 @@ func Write(out *bufio.Writer, recording *reporters.Recording) error {
 		return err
 	}
 	if err := block("report", func() error { return json.NewEncoder(data).Encode(recording.Report) }); err != nil {
+		return err
+	}
+	if err := block("glances", func() error { return json.NewEncoder(data).Encode(glances(recording.Report)) }); err != nil {
 		return err
 	}
 	for i, scenario := range recording.Scenarios {

@@ -25,6 +25,8 @@ type File struct {
 	Data  []byte
 }
 
+const previewSize = 16 << 10
+
 var (
 	plainExtension = regexp.MustCompile(`\.[A-Za-z0-9]{1,8}$`)
 	plainFolder    = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_.-]{0,120}$`)
@@ -46,6 +48,9 @@ func (f *Folder) Store(file File) (reporters.Evidence, error) {
 		file.Data = f.options.Mask.JSON(file.Data)
 	case file.Kind == reporters.EvidenceLog || utf8.Valid(file.Data):
 		file.Data = []byte(f.options.Mask.Text(string(file.Data)))
+	}
+	if file.Kind == reporters.EvidenceView || file.Kind == reporters.EvidenceState || file.Kind == reporters.EvidenceLog {
+		evidence.Preview = reporters.Clip(string(file.Data), previewSize)
 	}
 	var err error
 	evidence.Path, evidence.SHA256, err = f.files.put(path.Join(evidenceDir, folder, f.fileName(file.Name)), file.Data, evidence.IsImage())
