@@ -1,0 +1,101 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
+)
+
+const teardownTimeout = time.Minute
+
+// attempt is one try at a scenario.
+type attempt struct {
+	scenario *hcl.Scenario
+	player   *Player
+	// used means that the game has been played before, so it needs its reset steps.
+	used     bool
+	evidence []reporters.Evidence
+	ran      int
+}
+
+// PlayScenario plays a scenario on the player's game, which it starts if need be and leaves open.
+// used says that the game has been played before.
+func (p *Player) PlayScenario(ctx context.Context, scenario *hcl.Scenario, used bool) (reporters.Outcome, *Failure) {
+	began := time.Now()
+	p.Scope, p.Rules = scenario.NewScope(), scenario.Rules
+	a := &attempt{scenario: scenario, player: p, used: used || scenario.Setup.Attached()}
+	failure := a.play(ctx)
+	outcome := reporters.Outcome{Status: reporters.Passed, DurationMS: Milliseconds(time.Since(began)), Evidence: a.evidence, Properties: p.Game.Properties()}
+	switch {
+	case failure != nil:
+		outcome.Status, outcome.Error = StatusOf(failure.Error), failure.Reported()
+	case a.ran == 0:
+		outcome.Status, outcome.Reason = reporters.Skipped, "no step ran: every `when` was false"
+	}
+	return outcome, failure
+}
+
+func (a *attempt) play(ctx context.Context) *Failure {
+	p, limit := a.player, a.scenario.Timeout.Std()
+	timed, clock, stop := withBudget(ctx, limit, engines.Errorf(engines.CodeTimeout, "the scenario timed out after %s", limit).
+		WithHint("If it is only long, raise the scenario's timeout."))
+	defer stop()
+	p.clock = clock
+	if failure := p.Take(timed, nil); failure != nil {
+		return failureAt(a.scenario, failure)
+	}
+	defer p.Release()
+	collect := func() { a.evidence = p.FailureEvidence(ctx) }
+	if failure := a.prepare(timed); failure != nil {
+		collect()
+		return failure
+	}
+	if a.scenario.UsesWindows {
+		p.Release()
+	}
+	body := &script{player: p, actor: p, onFailure: collect}
+	failure := body.nodes(timed, a.scenario.Steps, p.Scope)
+	a.ran = body.ran
+	if failure != nil {
+		collect = nil
+	}
+	return cmp.Or(failure, a.tearDown(ctx, collect))
+}
+
+func (a *attempt) prepare(ctx context.Context) *Failure {
+	p, declared := a.player, a.scenario.Setup.Game
+	if failure := p.Start(ctx).Err; failure != nil {
+		return failureAt(declared, failure)
+	}
+	abilities := p.Abilities()
+	for step := range hcl.AllSteps(slices.Concat(a.scenario.Steps, a.scenario.Teardown)) {
+		if refusal := abilities.RefusesStep(step.Def); refusal != nil {
+			return failureAt(step, refusal)
+		}
+	}
+	if !a.used {
+		return nil
+	}
+	// The last scenario may have left an invariant broken; resetting is what mends that.
+	p.waiveInvariants = true
+	defer func() { p.waiveInvariants = false }()
+	return (&script{player: p, actor: p}).inside(ctx, "reset", declared.Reset, declared.NewScope())
+}
+
+// tearDown has a deadline of its own, so it also runs after a timeout or an interrupt.
+func (a *attempt) tearDown(ctx context.Context, onFailure func()) *Failure {
+	p := a.player
+	if broken := p.Game.Broken(); broken != nil || len(a.scenario.Teardown) == 0 {
+		return failureAt(a.scenario, broken)
+	}
+	timed, clock, stop := withBudget(context.WithoutCancel(ctx), teardownTimeout, engines.Errorf(engines.CodeTimeout, "teardown timed out after %s", teardownTimeout))
+	defer stop()
+	// After a failure, a broken invariant would stop the clean-up at its first step.
+	p.clock, p.waiveInvariants = clock, onFailure == nil
+	return (&script{player: p, actor: p, onFailure: onFailure}).inside(timed, "teardown", a.scenario.Teardown, p.Scope)
+}
