@@ -1,0 +1,93 @@
+// Everything that a page can get wrong, and its console.
+import { story } from "./format.js";
+import { emit, oneLine, real, settings } from "./host.js";
+import { toPlain } from "./values.js";
+
+const LONGEST_MESSAGE = 4000;
+/** Media that may not start, or is cut short, is the browser's doing. A missing file is reported by itself. */
+const NOISE = /play\(\) (failed|request was interrupted)|no supported source|ResizeObserver loop|\[DEPRECATED\]/;
+
+/** @type {WeakSet<Element>} */
+const reportedMarkers = new WeakSet();
+
+/** @param {string} code @param {string} message @param {{detail?: string, note?: boolean}} [more] */
+export function fault(code, message, { detail = "", note = false } = {}) {
+  emit({
+    kind: "fault",
+    code,
+    message: oneLine(message).slice(0, LONGEST_MESSAGE),
+    detail: detail.slice(0, LONGEST_MESSAGE),
+    location: story.location(),
+    note,
+  });
+}
+
+/** @param {string} level @param {string} message */
+export function log(level, message) {
+  emit({ kind: "log", level, message: message.slice(0, LONGEST_MESSAGE) });
+}
+
+/** @param {any} value */
+function describeValue(value) {
+  if (value === null || typeof value !== "object") return String(value);
+  if (typeof value.message === "string") return value.name ? `${value.name}: ${value.message}` : value.message;
+  try {
+    return real.stringify(toPlain(value));
+  } catch {
+    return Object.prototype.toString.call(value);
+  }
+}
+
+/** @param {any} thrown */
+export function exception(thrown) {
+  const message = describeValue(thrown);
+  if (NOISE.test(message)) return log("warning", message);
+  log("error", message);
+  fault("game-error", message, { detail: String(thrown?.stack ?? "") });
+}
+
+/** @param {import("./host.js").Frame} frame */
+export function installFaults(frame) {
+  frame.addEventListener("error", (event) => event instanceof frame.ErrorEvent && exception(event.error ?? event.message));
+  frame.addEventListener("unhandledrejection", (event) => exception(event.reason));
+  const levels = { debug: "debug", log: "info", info: "info", warn: "warning", error: "error" };
+  const output = /** @type {any} */ (frame.console);
+  for (const [method, level] of Object.entries(levels)) {
+    const original = output[method];
+    output[method] = (/** @type {unknown[]} */ ...args) => {
+      const message = args.map(describeValue).join(" ");
+      if (level === "error") exception({ message, stack: /** @type {any} */ (args.find((arg) => arg instanceof frame.Error))?.stack });
+      else log(level, message);
+      if (settings.headed) original(...args);
+    };
+  }
+  output.assert = (/** @type {unknown} */ holds, /** @type {unknown[]} */ ...args) => holds || output.error("Assertion failed:", ...args);
+}
+
+/** Reports the errors that the story format has written into the page. @param {ParentNode} root */
+export function reportMarkers(root) {
+  const { errors, describeError } = story.format;
+  if (!errors) return;
+  const markers = [...root.querySelectorAll(errors)];
+  if (root instanceof Element && root.matches(errors)) markers.push(root);
+  for (const marker of markers) {
+    if (reportedMarkers.has(marker)) continue;
+    const error = describeError ? describeError(marker) : { message: marker.textContent ?? "" };
+    if (!error) continue;
+    reportedMarkers.add(marker);
+    fault("game-error", error.message, { detail: error.detail });
+  }
+}
+
+let rawLinks = { visit: 0, reported: new Set() };
+
+/** @param {string} prose the text shown, less code and verbatim parts @param {number} visit changes with the passage */
+export function reportRawLinks(prose, visit) {
+  if (rawLinks.visit !== visit) rawLinks = { visit, reported: new Set() };
+  for (const [markup] of prose.matchAll(/\[\[[^[\]\n]{1,300}\](\[[^\]\n]{0,300}\])?\]/g)) {
+    // A printed array of arrays is not a link.
+    if (/^\[\[[\d\s,.-]*\]\]$/.test(markup) || !/[\p{L}\p{N}]/u.test(markup) || rawLinks.reported.has(markup)) continue;
+    rawLinks.reported.add(markup);
+    fault("game-error", `link markup is shown as text: ${markup}`);
+  }
+}

@@ -1,0 +1,93 @@
+import { globals, settings } from "../host.js";
+import { declaredVersion, lastMatch, storyData } from "./shared.js";
+
+// Harlowe keeps its engine in a closure, which only the story's own scripts can see.
+const HARLOWE_HOOK = `document.currentHarlowe({
+  State, Engine, Passages,
+  Section: typeof Section === "undefined" ? null : Section,
+  VarScope: typeof VarScope === "undefined" ? null : VarScope,
+  jQuery: $,
+})`;
+
+/** @type {any} */
+let harloweInside;
+
+/** @param {any} value @returns {any} */
+function toDatamaps(value) {
+  if (Array.isArray(value)) return value.map(toDatamaps);
+  if (value === null || typeof value !== "object") return value;
+  return new Map(Object.entries(value).map(([key, item]) => [key, toDatamaps(item)]));
+}
+
+/** @type {import("../format.js").Format} */
+export const harlowe = {
+  name: "Harlowe",
+  prepare() {
+    if (!document.querySelector('script[data-main="harlowe"]')) return;
+    const hook = document.createElement("script");
+    hook.type = "text/twine-javascript";
+    hook.setAttribute("role", "script");
+    hook.textContent = HARLOWE_HOOK;
+    globals.document.currentHarlowe = (/** @type {any} */ inside) => {
+      delete globals.document.currentHarlowe;
+      harloweInside = inside;
+      inside.State.setSeed?.(settings.seed);
+    };
+    storyData()?.prepend(hook);
+  },
+  detect: () => Boolean(harloweInside),
+  version: declaredVersion,
+  location: () => harloweInside.State.passage,
+  turn: () => harloweInside.State.pastLength,
+  history: () => [...harloweInside.State.pastPassageNames(), harloweInside.State.passage],
+  passage: () => lastMatch("tw-story tw-passage:not(.transition-out tw-passage,.transition-out)"),
+  skipped: "tw-icon,.transition-out,tw-debugger,tw-error-explanation,tw-folddown,tw-open-button",
+  choices: "tw-link,tw-broken-link,.enchantment-link,.enchantment-button,.enchantment-mouseover,.enchantment-mouseout,.enchantment-dblclick,.enchantment-clickblock",
+  target(element) {
+    const expression = element.closest("tw-expression");
+    return element.getAttribute("passage-name") ?? (element.parentElement === expression ? harloweInside.jQuery(expression).data("linkPassageName") : "");
+  },
+  exists: (_, element) => element.localName !== "tw-broken-link",
+  dialog() {
+    const box = lastMatch("tw-backdrop > tw-dialog");
+    return box ? { box } : undefined;
+  },
+  errors: "tw-error:not(.warning),.harlowe-crash",
+  describeError: (marker) => ({
+    message: (marker.localName === "tw-error" ? marker.firstChild : marker)?.textContent ?? "",
+    detail: marker.getAttribute("title") ?? "",
+  }),
+  variables() {
+    const all = harloweInside.State.variables;
+    /** @type {Record<string, unknown>} */
+    const variables = {};
+    // Before version 3, earlier turns are on the prototype chain.
+    for (const name in all) if (!name.startsWith("TwineScript_")) variables[name] = all[name];
+    return variables;
+  },
+  set(name, value) {
+    const all = harloweInside.State.variables;
+    if (all.TwineScript_Set) all.TwineScript_Set(name, value);
+    else all[name] = value;
+  },
+  fromPlain: toDatamaps,
+  hidden: () => [harloweInside.State.seed, harloweInside.State.seedIter, harloweInside.State.pastLength],
+  saveOnEntry() {
+    const saved = harloweInside.State.serialise(false);
+    const text = saved?.pastAndPresent ?? saved;
+    return typeof text === "string" ? text : undefined;
+  },
+  enter(saved) {
+    const { State, Engine, Section, VarScope } = harloweInside;
+    let outcome;
+    if (State.deserialise.length < 2) {
+      outcome = State.deserialise(saved);
+    } else {
+      const section = Section.create();
+      section.stack = [{ tempVariables: Object.create(VarScope) }];
+      outcome = State.deserialise(section, saved);
+    }
+    if (outcome instanceof Error) throw outcome;
+    Engine.showPassage(State.passage);
+  },
+};

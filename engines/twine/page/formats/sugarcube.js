@@ -1,0 +1,75 @@
+import { globals } from "../host.js";
+import { lastMatch } from "./shared.js";
+
+const cube = () => globals.SugarCube;
+
+/** @satisfies {Partial<import("../format.js").Format>} */
+const sugarCubeCommon = {
+  name: "SugarCube",
+  version: () => ["major", "minor", "patch"].map((part) => cube().version[part]).join("."),
+  passage: () => lastMatch("#passages .passage:not(.passage-out)") ?? document.getElementById("passages"),
+  skipped:
+    ".passage-out,#init-screen,#ui-bar-tray,#menu-core,#story-title,#story-author,#debug-bar,#debug-bar-hint,#ui-overlay," +
+    "#menu-saves,#menu-rewind,#menu-restart,#menu-options,#menu-share,#credits,#version,.error-toggle",
+  choices: ".link-internal,.link-broken,a[data-passage],area[data-passage],a[class*=macro-],a[class*=link-]",
+  target: (element) => element.getAttribute("data-passage"),
+  exists: (_, element) => !element.classList.contains("link-broken"),
+  inputName: (element) => element.getAttribute("name")?.replace(/^(textbox|numberbox|textarea|checkbox|radiobutton|listbox)--?/, ""),
+  errors: "span.error",
+  describeError(marker) {
+    // Authors use the class too.
+    const view = marker.closest(".error-view");
+    if (!view && !marker.textContent?.startsWith("Error:")) return undefined;
+    return { message: marker.textContent ?? "", detail: view?.querySelector(".error-source")?.textContent ?? marker.getAttribute("title") ?? "" };
+  },
+};
+
+/** Since 2.37 a module of its own revives saved classes; before that, JSON itself was patched. */
+function cubeSerial() {
+  return cube().version.minor >= 37 ? cube().Scripting.evalJavaScript("Serial") : JSON;
+}
+
+/** @type {import("../format.js").Format} */
+export const sugarCube2 = {
+  ...sugarCubeCommon,
+  detect: () => Boolean(cube()?.State),
+  loading: () => document.documentElement.hasAttribute("data-init") || document.documentElement.classList.contains("init-loading"),
+  location: () => cube().State.passage,
+  turn: () => cube().State.turns,
+  history: () => cube().State.passages ?? cube().State.history.map((/** @type {any} */ moment) => moment.title),
+  dialog() {
+    const box = document.querySelector("#ui-dialog.open");
+    return box ? { box, title: box.querySelector("#ui-dialog-title") } : undefined;
+  },
+  variables: () => cube().State.variables,
+  set: (name, value) => void (cube().State.variables[name] = value),
+  hidden: () => [cube().setup, cube().settings, cube().State.prng?.pull, cube().State.turns],
+  saveOnEntry: () => cubeSerial().stringify(cube().State.marshalForSave()),
+  enter(saved) {
+    cube().Dialog?.close();
+    cube().State.unmarshalForSave(cubeSerial().parse(saved));
+    cube().Engine.show();
+  },
+};
+
+/** @type {import("../format.js").Format} */
+export const sugarCube1 = {
+  ...sugarCubeCommon,
+  detect: () => Boolean(cube()?.state) && !cube().State,
+  loading: () => document.documentElement.classList.contains("init-loading"),
+  location: () => cube().state.active.title,
+  turn: () => cube().state.length,
+  history: () => cube().state.history.slice(0, cube().state.length).map((/** @type {any} */ moment) => moment.title),
+  dialog() {
+    const box = document.getElementById("ui-body");
+    return box && cube().UISystem.isOpen() ? { box } : undefined;
+  },
+  variables: () => cube().state.active.variables,
+  set: (name, value) => void (cube().state.active.variables[name] = value),
+  hidden: () => [cube().setup, cube().state.prng?.count, cube().state.length],
+  saveOnEntry: () => JSON.stringify(cube().History.marshalToSave()),
+  enter(saved) {
+    if (cube().UISystem.isOpen()) cube().UISystem.close();
+    cube().History.unmarshalFromSave(JSON.parse(saved));
+  },
+};

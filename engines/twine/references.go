@@ -1,0 +1,70 @@
+package twine
+
+import (
+	"regexp"
+	"strings"
+)
+
+const quotedName = `\\?(?:"([^"\n\\]+)|'([^'\n\\]+))\\?["']`
+
+var (
+	bracketLink = regexp.MustCompile(`\[\[([^\[\]\n]+)\](?:\[[^\]\n]*\])?\]|\[[<>]?img\[[^\]\n]+\]\[([^\]\n]+)\]`)
+	// Where a macro takes a label and then a passage, only a second string is the passage.
+	macroLink = regexp.MustCompile(`(?i)(?:<<goto\s+|<<(?:link|button|click|choice)\s+(?:"[^"\n]*"|'[^'\n]*')\s+|` +
+		`\((?:go-?to|redirect):\s*|\((?:link|click|mouseover|mouseout)(?:-reveal)?-?goto:\s*(?:(?:"[^"\n]*"|'[^'\n]*'|\?\w+)\s*,\s*)?|` +
+		`\{link to:\s*|data-passage=|(?:story\.show|Engine\.play|state\.display|\bgo)\(\s*)` + quotedName)
+	macroInclude = regexp.MustCompile(`(?i)(?:<<(?:include|display)\s+|\(display:\s*|\{embed passage(?: named)?:\s*|\bpassage:\s*|` +
+		`(?:story\.render|story\.passage|Story\.get|tale\.get|renderToSelector)\(\s*(?:["'][#.][^"']*["']\s*,\s*)?)` + quotedName +
+		`|<<(?:include|display)\s+\[\[([^\]\n]+)\]\]|<<(?:(?:include|display)\s+)?([^\s>"'$]+)(?:\s[^>\n]*)?>>`)
+)
+
+// references finds the passages that a source leads to and those that it includes.
+// Targets that are computed cannot be known, and are left out.
+func references(source, format string, exists map[string]bool) (links, includes []string) {
+	seen := map[string]bool{}
+	link := func(name string) {
+		if !exists[name] {
+			name = strings.TrimSpace(name)
+		}
+		computed := name == "" || strings.ContainsAny(name, "$(<{\"") || strings.Contains(name, "://") || name[0] == '_'
+		if !seen[name] && (exists[name] || !computed) {
+			seen[name] = true
+			links = append(links, name)
+		}
+	}
+	rest := source
+	if strings.Contains(source, "<<") || strings.Contains(source, "(") || strings.Contains(source, "{") {
+		rest = macroInclude.ReplaceAllStringFunc(source, func(match string) string {
+			groups := macroInclude.FindStringSubmatch(match)
+			// Only Twine 1 includes a passage by writing its name as a macro.
+			if groups[4] != "" && format != "twine 1" && !strings.HasPrefix(match, "<<include") && !strings.HasPrefix(match, "<<display") {
+				return match
+			}
+			name := strings.Join(groups[1:], "")
+			if !exists[name] {
+				return match
+			}
+			includes = append(includes, name)
+			return ""
+		})
+	}
+	for _, groups := range bracketLink.FindAllStringSubmatch(rest, -1) {
+		link(linkTarget(groups[1] + groups[2]))
+	}
+	for _, groups := range macroLink.FindAllStringSubmatch(rest, -1) {
+		if name := groups[1] + groups[2]; exists[name] {
+			link(name)
+		}
+	}
+	return links, includes
+}
+
+func linkTarget(inside string) string {
+	if i := strings.LastIndex(inside, "->"); i >= 0 {
+		return inside[i+2:]
+	}
+	if target, _, found := strings.Cut(inside, "<-"); found {
+		return target
+	}
+	return inside[strings.LastIndex(inside, "|")+1:]
+}
