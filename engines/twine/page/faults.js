@@ -43,7 +43,7 @@ export function exception(thrown) {
   const message = describeValue(thrown);
   if (NOISE.test(message)) return log("warning", message);
   log("error", message);
-  fault("game-error", message, { detail: String(thrown?.stack ?? "") });
+  fault("game-error", message, { detail: String(thrown?.stack ?? "").replace(/\n.*\bbrewrun:\d.*/g, "") });
 }
 
 /** @param {import("./host.js").Frame} frame */

@@ -42,6 +42,8 @@ export const storyFormats = [sugarCube2, sugarCube1, harlowe, chapbook, snowman,
 export const story = {
   /** @type {Format} */
   format: generic,
+  /** No known format is going to appear. */
+  plain: false,
 
   detect() {
     if (this.format !== generic) return;
@@ -49,10 +51,13 @@ export const story = {
     this.format.attach?.();
   },
 
+  declared: () => document.querySelector("tw-storydata,#storeArea,#store-area") !== null,
+
   /** The current passage, or nothing while the story is starting. */
   location() {
     try {
       this.detect();
+      if (this.format === generic && !this.plain && this.declared()) return "";
       return String(this.format.location() ?? "");
     } catch {
       return "";

@@ -5,6 +5,9 @@ import { log } from "./faults.js";
 import { story } from "./format.js";
 import { oneLine, Refusal } from "./host.js";
 
+/** The previous passage, which is about to go. */
+const FADING_OUT = ".transition-out,.passage-out";
+
 /** @param {Element} element @returns {Element | null} */
 function parentAcrossFrames(element) {
   return element.parentElement ?? /** @type {any} */ (element.parentNode)?.host ?? element.ownerDocument.defaultView?.frameElement ?? null;
@@ -53,9 +56,10 @@ function aimAt(element) {
   for (const box of boxesOf(element)) {
     for (const [across, down] of [[0.5, 0.5], [0.1, 0.2], [0.9, 0.8], [0.9, 0.2], [0.1, 0.8]]) {
       const [x, y] = [box.left + box.width * across, box.top + box.height * down];
-      const hit = root.elementFromPoint(x, y);
+      let hit = root.elementFromPoint(x, y) ?? undefined;
+      if (hit?.closest(FADING_OUT)) hit = root.elementsFromPoint(x, y).find((other) => !other.closest(FADING_OUT));
       if (hit && (element.contains(hit) || labels.some((label) => label.contains(hit)))) return { spot: { x, y, hit } };
-      cover ??= hit ?? undefined;
+      cover ??= hit;
     }
   }
   return { cover };

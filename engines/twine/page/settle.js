@@ -182,14 +182,15 @@ export async function start() {
   if (document.readyState !== "complete") await new real.Promise((resolve) => addEventListener("load", resolve));
   trackAdded(document.documentElement, true);
   await runPiece(() => {});
-  const isStory = () => story.format !== generic || document.querySelector("tw-storydata,#storeArea,#store-area");
-  const starting = () => isStory() && (story.format === generic || !story.location() || story.format.loading?.());
+  const starting = () => !story.location() || story.format.loading?.();
   const [gameDeadline, realDeadline] = [clock.now + LONGEST_START_MS, real.now() + 5000];
   // A story in a format that is not known is given only a moment.
   const limit = () => (story.format === generic ? gameDeadline - LONGEST_START_MS + settings.settle : gameDeadline);
   while (starting() && !borders.leavingSince && (settings.realTime ? real.now() < realDeadline : nextTimerDue() <= limit())) {
     await (settings.realTime ? sleep(10) : runPiece(fireNextTimer));
   }
+  story.plain = true;
+  noticeEntry();
   await settle();
   reportMarkers(document);
   if (!story.location() && !borders.leavingSince) fault("game-error", `the ${story.format.name} story showed no first passage`);

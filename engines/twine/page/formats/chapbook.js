@@ -20,7 +20,7 @@ export const chapbook = {
   turn: () => chapbookTrail().length,
   history: chapbookTrail,
   passage: () => document.querySelector("#page article") ?? document.querySelector("#page body-content"),
-  skipped: "#spinner,page-skip-indicator,#cb-validation-tester,#cb-block-enter-key,footer restart-link,footer [data-cb-restart]",
+  skipped: "#spinner,page-skip-indicator,#cb-validation-tester,#cb-block-enter-key,footer theme-switcher,footer restart-link,footer [data-cb-restart]",
   choices: "passage-link,reveal-link,cycling-link,restart-link,inline-button",
   target: (element) => element.getAttribute("to") ?? element.getAttribute("data-cb-go"),
   exists: (name) => Boolean(globals.engine.story.passageNamed(name)),

@@ -52,11 +52,13 @@ export const harlowe = {
     const box = lastMatch("tw-backdrop > tw-dialog");
     return box ? { box } : undefined;
   },
-  errors: "tw-error:not(.warning),.harlowe-crash",
-  describeError: (marker) => ({
-    message: (marker.localName === "tw-error" ? marker.firstChild : marker)?.textContent ?? "",
-    detail: marker.getAttribute("title") ?? "",
-  }),
+  // The crash dialog needs no check: it follows an exception, which is reported itself.
+  errors: "tw-error:not(.warning),tw-dialog",
+  describeError(marker) {
+    if (marker.localName === "tw-error") return { message: marker.firstChild?.textContent ?? "", detail: marker.getAttribute("title") ?? "" };
+    const cause = marker.textContent?.match(/^There is a problem with this story's \S+ script:\s*(.*)/);
+    return cause ? { message: `the story's script failed: ${cause[1]}`, detail: marker.textContent ?? "" } : undefined;
+  },
   variables() {
     const all = harloweInside.State.variables;
     /** @type {Record<string, unknown>} */

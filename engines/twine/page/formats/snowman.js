@@ -2,6 +2,9 @@ import { exception } from "../faults.js";
 import { globals, intercept, real } from "../host.js";
 import { declaredVersion } from "./shared.js";
 
+/** @type {{name: string} | undefined} Version 2 names its passage only once it has run without error. */
+let snowmanShowing;
+
 /** @type {import("../format.js").Format} */
 export const snowman = {
   name: "Snowman",
@@ -10,6 +13,7 @@ export const snowman = {
     if (!/snowman/i.test(document.querySelector("tw-storydata")?.getAttribute("format") ?? "")) return;
     const listen = () =>
       intercept(globals.$?.event, "trigger", (call, _, [type, details]) => {
+        if (type === "sm.passage.showing") snowmanShowing = details?.passage;
         if (type === "sm.story.error" && details?.[1] !== "Browser") exception(details?.[0]);
         return call();
       });
@@ -24,7 +28,7 @@ export const snowman = {
   },
   detect: () => Array.isArray(globals.story?.passages) && typeof globals.story.show === "function",
   version: declaredVersion,
-  location: () => globals.passage?.name ?? "",
+  location: () => (snowmanShowing ?? globals.passage)?.name ?? "",
   turn: () => globals.story.history.length,
   history: () => globals.story.history.map((/** @type {number} */ id) => globals.story.passage(id).name),
   passage: () => document.querySelector("tw-passage.passage,#passage,.passage") ?? document.querySelector("tw-story,#main"),
