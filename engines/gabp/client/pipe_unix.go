@@ -1,0 +1,25 @@
+//go:build !windows
+
+package client
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+)
+
+func dialNamedPipe(context.Context, string) (net.Conn, error) {
+	return nil, errors.New("named pipes exist only on Windows")
+}
+
+// NewPipe names a socket for one launch, in a folder that only its owner can enter.
+// remove clears up after it.
+func NewPipe() (address Address, remove func(), err error) {
+	dir, err := os.MkdirTemp("", "gabp-")
+	if err != nil {
+		return Address{}, nil, err
+	}
+	return Address{Pipe: true, Name: filepath.Join(dir, "game.sock")}, func() { _ = os.RemoveAll(dir) }, nil
+}

@@ -1,0 +1,98 @@
+package gabp
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/brewrun/brewrun/engines/gabp/client"
+	"github.com/brewrun/brewrun/engines/gabp/wire"
+)
+
+// aside opens another connection, since a busy tool may block the reader of the
+// main one. Where a bridge takes only one client, it lends the main connection.
+func (s *session) aside(ctx context.Context) (conn *client.Conn, release func()) {
+	if s.address.Name != "" {
+		if stream, err := client.Dial(ctx, s.address); err == nil {
+			conn = client.New(stream, nil)
+			if _, err := conn.Hello(ctx, s.token); err == nil {
+				return conn, conn.Close
+			}
+			conn.Close()
+		}
+	}
+	return s.main.Load(), func() {}
+}
+
+// Ping implements engines.Pinger. A tool proves the main loop; with none to call, any reply has to do.
+func (s *session) Ping(ctx context.Context) error {
+	conn, release := s.aside(ctx)
+	defer release()
+	method, params := wire.MethodPing, any(nil)
+	if s.config.PingTool != "" {
+		method, params = wire.MethodToolsCall, s.callParams(s.config.PingTool, nil)
+	} else if s.has(toolObserve) {
+		method, params = wire.MethodToolsCall, s.callParams(toolObserve, nil)
+	}
+	_, err := conn.Request(ctx, method, params)
+	if _, replied := errors.AsType[*wire.Error](err); replied && method == wire.MethodPing {
+		return nil
+	}
+	return err
+}
+
+// viewer is the connection that the live view keeps.
+type viewer struct {
+	mu      sync.Mutex
+	conn    *client.Conn
+	release func()
+	closed  bool
+}
+
+// Frame implements engines.Spectator.
+func (s *session) Frame(ctx context.Context) ([]byte, error) {
+	if !s.has(toolCapture) {
+		return nil, lacks(toolCapture)
+	}
+	conn := s.viewer.current()
+	if conn == nil {
+		var release func()
+		conn, release = s.aside(ctx)
+		s.viewer.keep(conn, release)
+	}
+	result, err := conn.Request(ctx, wire.MethodToolsCall, s.callParams(toolCapture, nil))
+	if err != nil {
+		return nil, err
+	}
+	return decodeImage(toolCapture, result)
+}
+
+func (v *viewer) current() *client.Conn {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.conn == nil || v.conn.Err() != nil {
+		return nil
+	}
+	return v.conn
+}
+
+func (v *viewer) keep(conn *client.Conn, release func()) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.release != nil {
+		v.release()
+	}
+	v.conn, v.release = conn, release
+	if v.closed {
+		release()
+	}
+}
+
+func (v *viewer) close() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.closed = true
+	if v.release != nil {
+		v.release()
+	}
+}
