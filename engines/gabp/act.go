@@ -61,3 +61,24 @@ func (s *session) Set(ctx context.Context, path string, value any) error {
 	_, err := s.runMethod(ctx, wire.MethodStateSet, map[string]any{"updates": map[string]any{path: value}})
 	return err
 }
+
+// Move implements engines.Mover.
+func (s *session) Move(ctx context.Context, motion engines.Motion) (position engines.Vector, err error) {
+	err = s.playFor(ctx, toolMove, motion, "position", &position)
+	return position, err
+}
+
+// Look implements engines.Looker.
+func (s *session) Look(ctx context.Context, gaze engines.Gaze) error {
+	return s.act(ctx, toolLook, gaze)
+}
+
+// Press implements engines.Presser.
+func (s *session) Press(ctx context.Context, key engines.Keystroke) error {
+	return s.act(ctx, toolPress, key)
+}
+
+// Click implements engines.Clicker.
+func (s *session) Click(ctx context.Context, click engines.Click) error {
+	return s.act(ctx, toolClick, click)
+}

@@ -135,7 +135,9 @@ func (s *Server) hello(from *peer, hello wire.Hello) (any, error) {
 	return wire.Welcome{AgentID: s.options.AgentID, App: s.options.App, Capabilities: capabilities, SchemaVersion: "1.1"}, nil
 }
 
-func isUUID(text string) bool { return len(text) == len(uuid.Nil.String()) && uuid.Validate(text) == nil }
+func isUUID(text string) bool {
+	return len(text) == len(uuid.Nil.String()) && uuid.Validate(text) == nil
+}
 
 func (s *Server) subscription(resultKey string, on bool) func(*peer, wire.Channels) (any, error) {
 	return func(from *peer, asked wire.Channels) (any, error) {
