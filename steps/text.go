@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -36,3 +37,12 @@ func Matching[T any](items []T, wanted string, name func(T) string) []T {
 
 // Quote puts text in quotes as it is: escaping it would hide a secret from masking.
 func Quote(text string) string { return `"` + text + `"` }
+
+// ConditionText writes text as a string literal of a condition, in single quotes, which read best inside HCL's.
+func ConditionText(text string) string {
+	quoted := strconv.Quote(text)
+	if strings.ContainsAny(text, `'"\`) {
+		return quoted
+	}
+	return "'" + quoted[1:len(quoted)-1] + "'"
+}

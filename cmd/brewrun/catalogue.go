@@ -1,0 +1,27 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/steps"
+)
+
+func allEngines() []engines.Engine {
+	return []engines.Engine{}
+}
+
+func allSteps() steps.Registry {
+	return steps.Standard()
+}
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.runCommand(),
+		a.initCommand(),
+		a.checkCommand(),
+		a.fmtCommand(),
+		a.stepsCommand(),
+		a.versionCommand(),
+	}
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/steps"
+)
+
+// Each starter is named after what `init` is given.
+//
+//go:embed starters/*.hcl
+var starters embed.FS
+
+func (a *app) initCommand() *cobra.Command {
+	var file string
+	cmd := &cobra.Command{
+		Use:   "init [STORY.html|ENGINE]",
+		Short: "Write a first campaign: for the built-in sample game, a story or an engine",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.initCampaign(cmd.Context(), cmp.Or(strings.Join(args, ""), "sandbox"), file)
+		},
+	}
+	cmd.Flags().StringVar(&file, "file", "campaign.hcl", "write the campaign to `FILE`")
+	return cmd
+}
+
+func (a *app) initCampaign(ctx context.Context, subject, file string) error {
+	if _, err := os.Lstat(file); err == nil {
+		return engines.Errorf(engines.CodeBadArguments, "%s already exists", file).WithHint("Choose another name with --file.")
+	}
+	text, err := starters.ReadFile("starters/" + subject + ".hcl")
+	var fault *engines.Error
+	if err != nil {
+		if text, fault, err = a.draftForStory(ctx, subject, file); err != nil {
+			return err
+		}
+	}
+	if err := createFile(file, text); err != nil {
+		return err
+	}
+	a.say(a.stdout, fmt.Sprintf("Wrote %s. Play it with: brewrun %[1]s\n", file))
+	if fault != nil {
+		return engines.Errorf(fault.Code, "the campaign fails, because the story has a fault at %q: %s", fault.Location, fault.Message)
+	}
+	return nil
+}
+
+// createFile writes a file that must not exist yet.
+func createFile(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}
+
+func starterNames() []string {
+	names, _ := fs.Glob(starters, "starters/*.hcl")
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(filepath.Base(name), ".hcl")
+	}
+	return names
+}
+
+// draftForStory plays the story's opening. fault is what the story did wrong meanwhile.
+func (a *app) draftForStory(ctx context.Context, story, file string) (text []byte, fault *engines.Error, err error) {
+	if _, err := os.Stat(story); err != nil {
+		return nil, nil, engines.Errorf(engines.CodeBadArguments, "there is no story file or engine %q", story).WithHint("%s", steps.Suggest(story, starterNames()))
+	}
+	options, err := a.loadOptions(loadFlags{})
+	if err != nil {
+		return nil, nil, err
+	}
+	campaign, diags := storyCampaign(story, options)
+	if err := a.refuse(diags); err != nil {
+		return nil, nil, err
+	}
+	draft := hcl.Draft{Name: "the story opens", Comment: "Play this with: brewrun " + file + "\n`brewrun steps` lists what a scenario can do."}
+	if draft.Path, err = filepath.Abs(file); err != nil {
+		return nil, nil, err
+	}
+	if draft.Setup, err = campaign.Games[0].Setup("", nil); err != nil {
+		return nil, nil, err
+	}
+	stage := &runner.Stage{Steps: a.steps, Mask: a.mask}
+	if draft.Calls, fault = stage.Opening(ctx, draft.Setup); fault != nil && fault.Code.Inconclusive() {
+		return nil, nil, fault
+	}
+	return draft.Text(), fault, nil
+}
