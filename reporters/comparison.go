@@ -1,6 +1,9 @@
 package reporters
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Comparison says what changed since earlier runs.
 type Comparison struct {
@@ -73,3 +76,34 @@ type Mismatch struct {
 	// Changes lead from the baseline's state to the actual one.
 	Changes []Change `json:"changes,omitempty"`
 }
+
+// ShiftGroup is one kind of change, for listing.
+type ShiftGroup struct {
+	Heading string
+	// Tone is the status whose colour suits it.
+	Tone   Status
+	Shifts []Shift
+}
+
+// Groups lists the kinds of change that occurred, the most pressing first.
+func (c *Comparison) Groups() []ShiftGroup {
+	var coverage []Shift
+	for _, shift := range c.Coverage {
+		coverage = append(coverage, Shift{Title: shift.Game, Detail: shift.Detail})
+	}
+	return slices.DeleteFunc([]ShiftGroup{
+		{"New failures", Failed, c.NewFailures},
+		{"New findings", Failed, c.NewFindings},
+		{"Flaky", Flaky, c.Flaky},
+		{"Slower", Flaky, c.Slower},
+		{"Still failing", Errored, c.StillFailing},
+		{"No longer played", Skipped, c.NotPlayed},
+		{"Fixed", Passed, c.Fixed},
+		{"Findings gone", Passed, c.FixedFindings},
+		{"New scenarios", Skipped, c.Added},
+		{"Coverage", Skipped, coverage},
+	}, func(group ShiftGroup) bool { return len(group.Shifts) == 0 })
+}
+
+// Worse reports whether something fails that did not before.
+func (c *Comparison) Worse() bool { return len(c.NewFailures)+len(c.NewFindings) > 0 }

@@ -4,6 +4,7 @@ package reporters
 
 import (
 	"encoding/json"
+	"strconv"
 	"time"
 )
 
@@ -77,6 +78,20 @@ type Start struct {
 	// Platform is GOOS/GOARCH.
 	Platform  string     `json:"platform"`
 	Scenarios []Scenario `json:"scenarios"`
+	// FailOnFlaky makes a flaky scenario fail the run.
+	FailOnFlaky bool `json:"fail_on_flaky,omitempty"`
+	// Suite is set by a shard.
+	Suite *Suite `json:"suite,omitempty"`
+}
+
+// Suite is the whole selection of which a shard plays a part.
+type Suite struct {
+	// Fingerprint is the same for shards that split the same suite in the same way.
+	Fingerprint string `json:"fingerprint" mask:"-"`
+	// Playable counts the suite's scenarios that are not skipped.
+	Playable int `json:"playable"`
+	// Positions place each of the shard's scenarios in the suite.
+	Positions []int `json:"positions"`
 }
 
 // Scenario identifies one planned scenario.
@@ -91,12 +106,14 @@ type Scenario struct {
 	Engine   string `json:"engine"`
 	Profile  string `json:"profile,omitempty"`
 	// Key is the for_each key.
-	Key    string   `json:"key,omitempty"`
+	Key string `json:"key,omitempty"`
+	// Repeat numbers the copies that --repeat makes, from 1.
+	Repeat int      `json:"repeat,omitempty"`
 	Tags   []string `json:"tags,omitempty"`
 	Source *Source  `json:"source,omitempty"`
 }
 
-// Title is the name with the for_each key and the profile.
+// Title is the name with the for_each key, the profile and the repeat.
 func (s Scenario) Title() string {
 	title := s.Name
 	if s.Key != "" {
@@ -104,6 +121,9 @@ func (s Scenario) Title() string {
 	}
 	if s.Profile != "" {
 		title += " (" + s.Profile + ")"
+	}
+	if s.Repeat > 0 {
+		title += " #" + strconv.Itoa(s.Repeat)
 	}
 	return title
 }

@@ -18,11 +18,14 @@ type Fold struct {
 	coverage  map[string]*places
 	// ended says of each run in the stream whether its End was seen.
 	ended map[string]bool
+	// parts has an entry for each Start.
+	parts []part
 }
 
 type played struct {
 	Scenario
 	attempts []*Attempt
+	position int
 }
 
 // NewFold returns a Fold that has seen nothing.
@@ -47,7 +50,7 @@ func (f *Fold) Add(event Event) {
 	f.ended[event.Run] = f.ended[event.Run] || event.End != nil
 	switch {
 	case event.Start != nil:
-		f.start(event.Start)
+		f.start(event)
 	case event.Type == AttemptStarted:
 		f.attempt(event).Started = event.Time
 	case event.Type == StepFinished && event.Step != nil:
@@ -66,12 +69,19 @@ func (f *Fold) Add(event Event) {
 	}
 }
 
-func (f *Fold) start(start *Start) {
+func (f *Fold) start(event Event) {
+	start := event.Start
+	f.parts = append(f.parts, part{run: event.Run, shard: event.Shard, start: start})
+	f.head.FailOnFlaky = f.head.FailOnFlaky || start.FailOnFlaky
 	f.head.Name = cmp.Or(f.head.Name, start.Name)
 	f.head.Brewrun = cmp.Or(f.head.Brewrun, start.Brewrun)
 	f.head.Platform = cmp.Or(f.head.Platform, start.Platform)
-	for _, scenario := range start.Scenarios {
-		f.scenario(scenario.ID).Scenario = scenario
+	for i, scenario := range start.Scenarios {
+		planned := f.scenario(scenario.ID)
+		planned.Scenario = scenario
+		if start.Suite != nil && i < len(start.Suite.Positions) {
+			planned.position = start.Suite.Positions[i]
+		}
 	}
 }
 
@@ -128,7 +138,7 @@ func (f *Fold) Report() *Report {
 		report.Coverage[game] = seen.report()
 	}
 	report.Scenarios = make([]ScenarioReport, len(f.scenarios))
-	for i, scenario := range f.scenarios {
+	for i, scenario := range slices.SortedStableFunc(slices.Values(f.scenarios), func(a, b *played) int { return a.position - b.position }) {
 		report.Scenarios[i] = scenario.verdict()
 	}
 	if !f.finished() {
@@ -137,7 +147,11 @@ func (f *Fold) Report() *Report {
 			Code: CodeUnfinished, Message: "The run has not finished: it is still going, or it was killed.",
 		})
 	}
-	report.judge()
+	if len(f.ended) > 1 {
+		report.Errors = append(report.Errors, checkParts(f.parts)...)
+	}
+	// One shard may draw nothing to play; the merged report is the judge of that.
+	report.judge(report.Shard != "" && len(f.parts) == 1 && f.parts[0].suite().Playable > 0)
 	return &report
 }
 

@@ -18,25 +18,29 @@ const (
 
 // The codes of errors that come from reporting itself.
 const (
-	CodeUnfinished = "unfinished"
-	CodeNothingRan = "nothing-ran"
-	CodeOutput     = "output-failed"
+	CodeUnfinished      = "unfinished"
+	CodeNothingRan      = "nothing-ran"
+	CodeOutput          = "output-failed"
+	CodeMissingShard    = "missing-shard"
+	CodeDuplicateShard  = "duplicate-shard"
+	CodeMismatchedShard = "mismatched-shard"
 )
 
 // Report is report.json.
 type Report struct {
 	Version   int    `json:"version"`
 	Generator string `json:"generator"`
-	// Status is passed, failed or errored. Flaky scenarios leave it passed.
-	Status     Status    `json:"status"`
-	Name       string    `json:"name"`
-	Run        string    `json:"run"`
-	Shard      string    `json:"shard,omitempty"`
-	Brewrun    string    `json:"brewrun"`
-	Platform   string    `json:"platform"`
-	Started    time.Time `json:"started"`
-	DurationMS float64   `json:"duration_ms"`
-	Totals     Totals    `json:"totals"`
+	// Status is passed, failed or errored. Flaky scenarios leave it passed, unless FailOnFlaky is set.
+	Status      Status    `json:"status"`
+	Name        string    `json:"name"`
+	Run         string    `json:"run"`
+	Shard       string    `json:"shard,omitempty"`
+	Brewrun     string    `json:"brewrun"`
+	Platform    string    `json:"platform"`
+	Started     time.Time `json:"started"`
+	DurationMS  float64   `json:"duration_ms"`
+	FailOnFlaky bool      `json:"fail_on_flaky,omitempty"`
+	Totals      Totals    `json:"totals"`
 	// Errors kept the run from giving a verdict.
 	Errors     []Error                   `json:"errors,omitempty"`
 	Findings   []ReportedFinding         `json:"findings"`

@@ -15,6 +15,7 @@ const (
 )
 
 var (
+	digits         = regexp.MustCompile(`\d+`)
 	escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(\a|\x1b\\)`)
 	// What GitHub, Azure, TeamCity, Jenkins and GitLab act on in a log or a report.
 	ciCommand = regexp.MustCompile(`(?im)(^[\s\p{Z}]*:)(:)|(##)((?:vso|teamcity)?\[)|(\[\[)(ATTACHMENT\|)`)
@@ -151,3 +152,13 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// Key is the same for the same bug, whichever run or shard found it. It leaves
+// numbers out, since messages hold ticks, positions and amounts.
+func (f Finding) Key() string {
+	return strings.Join([]string{f.Game, f.Kind, f.Location, digits.ReplaceAllString(Clip(f.Message, 300), "#")}, "|")
+}
+
+// AsError shows a finding the way a failure is shown.
+func (f Finding) AsError() *Error {
+	return &Error{Code: OneLine(f.Kind), Message: f.Message, Detail: f.Detail, Location: f.Location}
+}

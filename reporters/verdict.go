@@ -43,7 +43,7 @@ func (a *Attempt) conclude(source *Source) {
 	}
 }
 
-func (r *Report) judge() {
+func (r *Report) judge(mayBeIdle bool) {
 	t := &r.Totals
 	counts := map[Status]*int{Passed: &t.Passed, Failed: &t.Failed, Flaky: &t.Flaky, Errored: &t.Errored, Skipped: &t.Skipped}
 	for _, scenario := range r.Scenarios {
@@ -54,14 +54,14 @@ func (r *Report) judge() {
 			t.FailingFindings++
 		}
 	}
-	if t.Skipped == len(r.Scenarios) && len(r.Errors)+t.FailingFindings == 0 {
+	if !mayBeIdle && t.Skipped == len(r.Scenarios) && len(r.Errors)+t.FailingFindings == 0 {
 		r.Errors = append(r.Errors, Error{
 			Code: CodeNothingRan, Message: "No scenario was played, so nothing was proved.",
 			Hint: "Select at least one scenario that is not skipped.",
 		})
 	}
 	switch {
-	case t.Failed+t.FailingFindings > 0:
+	case t.Failed+t.FailingFindings > 0, r.FailOnFlaky && t.Flaky > 0:
 		r.Status = Failed
 	case t.Errored+len(r.Errors) > 0:
 		r.Status = Errored
@@ -76,26 +76,4 @@ func (s ScenarioReport) TellingAttempt() Attempt {
 		return s.OtherAttempts[at]
 	}
 	return s.Attempt
-}
-
-// Attachments lists what a failure left behind, the most telling file first and each file once.
-func (a Attempt) Attachments() []Evidence {
-	files := a.Evidence
-	if failed := a.Digest.Failed; failed != nil && a.Status.Broken() {
-		var compared []Evidence
-		for _, mismatch := range failed.Mismatches {
-			for _, file := range []*Evidence{mismatch.Difference, mismatch.Actual, mismatch.Expected} {
-				if file != nil {
-					compared = append(compared, *file)
-				}
-			}
-		}
-		files = slices.Concat(compared, files, failed.Evidence)
-	}
-	listed := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(files), func(file Evidence) bool {
-		again := listed[file.Path]
-		listed[file.Path] = true
-		return again
-	})
 }

@@ -37,6 +37,7 @@ func (r *results) print(report *reporters.Report) {
 	}
 	r.notes(report)
 	r.coverage(report)
+	r.comparison(report.Comparison)
 	verdict := strings.ToUpper(string(report.Status))
 	r.line(fmt.Sprintf("\n%s: %s in %s", r.paint(verdict, color.Bold, looks[report.Status].colour), report.Totals, reporters.Duration(report.DurationMS)))
 	if r.dir != "" && !slices.Contains(report.Summary().ErrorCodes, reporters.CodeOutput) {

@@ -97,6 +97,9 @@ func (d *document) addScenario(scenario reporters.ScenarioReport) {
 			c.Reruns = append(c.Reruns, again)
 		}
 	}
+	if scenario.Status == reporters.Flaky && d.report.FailOnFlaky {
+		c.Failure = problemOf(scenario.TellingAttempt().Error)
+	}
 	if scenario.Status == reporters.Flaky {
 		c.Output = lines(fmt.Sprintf("flaky: passed on attempt %d\n", scenario.Number)) + c.Output
 	}
@@ -133,7 +136,7 @@ func (s *suite) describe(scenario reporters.ScenarioReport) {
 }
 
 func (d *document) addFinding(finding reporters.Finding) {
-	failure := &reporters.Error{Code: reporters.OneLine(finding.Kind), Message: finding.Message, Detail: finding.Detail, Location: finding.Location}
+	failure := finding.AsError()
 	if finding.Repro != "" {
 		failure.Hint = "Reproduce it with: brewrun " + path.Join(d.dir, finding.Repro)
 	}

@@ -95,12 +95,8 @@ func (c *claim) owns(name string) (bool, error) {
 }
 
 // build writes every report from the events alone.
-func (c *claim) build(events io.ReaderAt) (reporters.Summary, error) {
-	recording, err := reporters.Load(events)
-	if err != nil {
-		return reporters.Summary{Status: reporters.Errored}, err
-	}
-	return recording.Summary(), errors.Join(
+func (c *claim) build(recording *reporters.Recording) error {
+	return errors.Join(
 		c.replace(reporters.JUnitFile, func(out *bufio.Writer) error { return junit.Write(out, recording.Report, c.dir) }),
 		c.replace(reporters.ReportFile, recording.WriteJSON),
 		c.replace(reporters.PageFile, func(out *bufio.Writer) error { return html.Write(out, recording) }),

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/history"
 	"github.com/brewrun/brewrun/reporters/mask"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Live []reporters.Sink
 	// Shard is "I/N", or empty.
 	Shard string
+	// History, if set, is compared with the run, and gains its record. Shards leave that to their merge.
+	History *history.Folder
 }
 
 // Folder is the output folder of a live run. It is safe for concurrent use.
@@ -45,6 +48,7 @@ type Folder struct {
 	failure  error
 	finished *reporters.Event
 	closed   bool
+	report   *reporters.Report
 	// keepRepros holds until the run is known not to be playing an earlier run's repro.
 	keepRepros bool
 }
@@ -81,14 +85,12 @@ func (f *Folder) Dir() string { return f.dir }
 // Emit records an event. A failure to write it is returned by Close.
 func (f *Folder) Emit(event reporters.Event) {
 	event = f.secrets.event(event)
-	event.Version, event.Run, event.Shard = reporters.FormatVersion, f.run, f.options.Shard
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.closed {
 		return
 	}
-	event.Time = time.Now().UTC()
-	switch event.Type {
+	switch event = f.stamped(event); event.Type {
 	case reporters.StepStarted, reporters.Progress:
 	case reporters.RunFinished:
 		f.finished = &event
@@ -103,6 +105,11 @@ func (f *Folder) Emit(event reporters.Event) {
 	f.tell(event)
 }
 
+func (f *Folder) stamped(event reporters.Event) reporters.Event {
+	event.Version, event.Time, event.Run, event.Shard = reporters.FormatVersion, time.Now().UTC(), f.run, f.options.Shard
+	return event
+}
+
 func (f *Folder) tell(event reporters.Event) {
 	for _, sink := range f.options.Live {
 		sink.Emit(event)
@@ -110,15 +117,18 @@ func (f *Folder) tell(event reporters.Event) {
 }
 
 func (f *Folder) append(event reporters.Event) {
-	if f.torn {
-		return
-	}
 	line, err := json.Marshal(event)
-	if err == nil {
-		_, err = f.events.Write(append(line, '\n'))
-		f.torn = err != nil
+	if f.fail(err); err == nil {
+		f.appendLine(append(line, '\n'))
 	}
-	f.fail(err)
+}
+
+func (f *Folder) appendLine(line []byte) {
+	if !f.torn {
+		_, err := f.events.Write(line)
+		f.torn = err != nil
+		f.fail(err)
+	}
 }
 
 // fail keeps the first error. The caller holds f.mu.
@@ -143,10 +153,46 @@ func (f *Folder) withFailure(event reporters.Event) reporters.Event {
 func (f *Folder) Refresh() error {
 	f.building.Lock()
 	defer f.building.Unlock()
-	if _, err := f.build(f.events); err != nil {
+	recording, err := reporters.Load(f.events)
+	if err == nil {
+		err = f.build(recording)
+	}
+	if err != nil {
 		return f.cannotWrite(err)
 	}
 	return nil
+}
+
+// Report is the report that Close wrote, without steps. It is nil if Close failed.
+func (f *Folder) Report() *reporters.Report {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.report
+}
+
+func (f *Folder) conclude() reporters.Summary {
+	recording, err := reporters.Load(f.events)
+	if err != nil {
+		f.fail(err)
+		return reporters.Summary{Status: reporters.Errored}
+	}
+	past := f.options.History
+	if past != nil && f.options.Shard == "" {
+		if recording.Comparison = history.Compare(past.Records, history.RecordOf(recording.Report)); recording.Comparison != nil {
+			event := f.stamped(reporters.Event{Type: reporters.Compared, Comparison: recording.Comparison})
+			f.append(event)
+			f.tell(event)
+		}
+	}
+	f.fail(errors.Join(f.build(recording), f.events.Close()))
+	// A run that gave no verdict is nothing to compare the next one with.
+	if past != nil && f.options.Shard == "" && len(recording.Errors) == 0 && f.failure == nil {
+		f.failure = past.Add(history.RecordOf(recording.Report))
+	}
+	if f.failure == nil {
+		f.report = recording.Report
+	}
+	return recording.Summary()
 }
 
 // Close writes the reports and gives the folder up. After an error the summary is never passed.
@@ -163,13 +209,13 @@ func (f *Folder) Close() (reporters.Summary, error) {
 		f.fail(f.files.removeEarlier())
 	}
 	f.files.close()
-	summary, err := f.build(f.events)
-	f.fail(errors.Join(err, f.events.Close()))
+	summary := f.conclude()
+	_ = f.events.Close()
 	f.release()
 	if f.finished != nil {
 		f.tell(f.withFailure(*f.finished))
 	}
-	err = f.failure
+	err := f.failure
 	for _, sink := range f.options.Live {
 		if closer, ok := sink.(io.Closer); ok {
 			err = errors.Join(err, closer.Close())

@@ -1,5 +1,4 @@
 import { el } from "./dom.js";
-import { treeOf } from "./values.js";
 
 /**
  * The view that a step returned: the whole result of `observe`, or the `view` in another's.
@@ -15,16 +14,20 @@ export function viewAfter({ step, result }) {
 /**
  * What the player could read and choose.
  * @param {GameView} view
- * @param {string} [taken] the label that was chosen next
+ * @param {number} [taken] the number of the choice that was taken next
  */
-export function passageOf({ location, text, dialog, choices }, taken) {
+export function passageOf({ location, position, status, text, dialog, inputs, choices }, taken) {
   return el("div", "passage",
-    location && el("h4", {}, location),
+    location && el("h4", {}, location,
+      position && el("span", "muted", ` (${[position.x, position.y, position.z].map((axis) => Number(axis).toFixed(1)).join(", ")})`)),
+    status && el("p", "muted", status),
     text && el("p", "prose", text),
-    Boolean(dialog) && el("blockquote", {}, typeof dialog === "string" ? dialog : treeOf(dialog)),
-    Array.isArray(choices) && el("ol", "choices", choices.map(({ number, label, target, disabled }) =>
-      el("li", { class: label === taken ? "taken" : disabled && "muted" },
-        el("span", "ordinal", number), el("span", {}, label),
+    dialog && el("blockquote", {}, el("h4", {}, dialog.title), dialog.text),
+    Array.isArray(inputs) && inputs.map(({ name, label, kind, value }) =>
+      el("p", {}, el("span", "tag", kind), ` ${label || name}: `, el("code", {}, JSON.stringify(value)))),
+    Array.isArray(choices) && el("ol", "choices", choices.map(({ number, label, target, unavailable }) =>
+      el("li", { class: number === taken && "taken" },
+        el("span", "ordinal", number), el("span", { class: unavailable && "muted" }, label),
         target && target !== label && el("span", "muted", `→ ${target}`),
-        label === taken && el("span", "tag", "chosen next")))));
+        (number === taken || unavailable) && el("span", "tag", unavailable || "chosen next")))));
 }

@@ -84,8 +84,11 @@ interface Failure {
 interface GameView {
   location?: string;
   text?: string;
-  dialog?: unknown;
-  choices?: { number: number; label: string; target?: string; disabled?: boolean }[];
+  status?: string;
+  position?: { x: number; y: number; z: number } | null;
+  dialog?: { title: string; text: string } | null;
+  inputs?: { name: string; label: string; kind: string; value: unknown }[];
+  choices?: { number: number; label: string; target?: string; unavailable?: string }[];
 }
 
 interface Mismatch {

@@ -30,10 +30,9 @@ function aftermathOf(files) {
  * @param {Step[]} steps
  * @param {number} position
  */
-function labelChosenAfter(steps, position) {
-  const next = steps.find((step, at) => at > position && (step.step === "choose" || viewAfter(step)?.location !== viewAfter(steps[position])?.location && viewAfter(step)));
-  const result = /** @type {{choice?: {label?: string}} | undefined} */ (next?.result);
-  return next?.step === "choose" ? result?.choice?.label : undefined;
+function choiceTakenAfter(steps, position) {
+  const next = steps.find((step, at) => at > position && step.step !== "observe" && viewAfter(step));
+  return /** @type {{choice?: {number: number}} | undefined} */ (next?.result)?.choice?.number;
 }
 
 /**
@@ -60,7 +59,7 @@ function sightsOf(steps, position, aftermath) {
     galleryOf(own),
     last.map((file) => figureOf(file, "At the failure")),
     earlier && el("div", "stale", figureOf(earlier, `Latest capture, from step ${steps[captured].index}`)),
-    view && panel(seen === position ? "View" : `Latest view, from step ${steps[seen].index}`, passageOf(view, labelChosenAfter(steps, seen))),
+    view && panel(seen === position ? "View" : `Latest view, from step ${steps[seen].index}`, passageOf(view, choiceTakenAfter(steps, seen))),
   ];
 }
 

@@ -1,0 +1,78 @@
+// Package history keeps a small record of each run, and says what changed between runs.
+package history
+
+import (
+	"time"
+
+	"github.com/brewrun/brewrun/reporters"
+)
+
+// Version is the version of a record's file.
+const Version = 1
+
+// Record is what is remembered of one run.
+type Record struct {
+	Version    int              `json:"version"`
+	Name       string           `json:"name"`
+	Started    time.Time        `json:"started"`
+	Status     reporters.Status `json:"status"`
+	DurationMS float64          `json:"duration_ms"`
+	Totals     reporters.Totals `json:"totals"`
+	// Errors kept the run from giving a verdict.
+	Errors    []string `json:"errors,omitempty"`
+	Scenarios []Result `json:"scenarios"`
+	// Findings are those that failed the run.
+	Findings []Finding           `json:"findings,omitempty"`
+	Coverage map[string]Coverage `json:"coverage,omitempty"`
+}
+
+// Result is one scenario in one run.
+type Result struct {
+	ID         string           `json:"id"`
+	Title      string           `json:"title"`
+	Status     reporters.Status `json:"status"`
+	DurationMS float64          `json:"duration_ms"`
+	Error      string           `json:"error,omitempty"`
+}
+
+// Finding is the same from run to run while its Key is.
+type Finding struct {
+	Key   string `json:"key"`
+	Title string `json:"title"`
+}
+
+// Coverage is what one run saw of one game.
+type Coverage struct {
+	Visited   int      `json:"visited"`
+	Total     int      `json:"total"`
+	Unvisited []string `json:"unvisited,omitempty"`
+}
+
+// RecordOf condenses a report.
+func RecordOf(report *reporters.Report) Record {
+	record := Record{
+		Version: Version, Name: report.Name, Started: report.Started, Status: report.Status,
+		DurationMS: report.DurationMS, Totals: report.Totals, Coverage: map[string]Coverage{},
+	}
+	for _, failure := range report.Errors {
+		record.Errors = append(record.Errors, brief(failure.Message))
+	}
+	for _, scenario := range report.Scenarios {
+		result := Result{ID: scenario.ID, Title: scenario.Title(), Status: scenario.Status, DurationMS: scenario.DurationMS}
+		if failure := scenario.TellingAttempt().Error; failure != nil {
+			result.Error = brief(failure.Message)
+		}
+		record.Scenarios = append(record.Scenarios, result)
+	}
+	for _, finding := range report.Findings {
+		if finding.Fails {
+			record.Findings = append(record.Findings, Finding{Key: finding.Key(), Title: finding.Title()})
+		}
+	}
+	for game, seen := range report.Coverage {
+		record.Coverage[game] = Coverage{Visited: seen.Visited, Total: seen.Total, Unvisited: seen.Unvisited}
+	}
+	return record
+}
+
+func brief(message string) string { return reporters.OneLine(reporters.Clip(message, 300)) }

@@ -1,0 +1,85 @@
+package reporters
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// part is one Start in a stream that joins several runs.
+type part struct {
+	run, shard string
+	start      *Start
+}
+
+func (p part) suite() Suite {
+	if p.start.Suite == nil {
+		return Suite{}
+	}
+	return *p.start.Suite
+}
+
+func (p part) total() string {
+	_, total, _ := strings.Cut(p.shard, "/")
+	return total
+}
+
+// checkParts finds what keeps joined runs from being one whole run.
+func checkParts(parts []part) []Error {
+	var problems []Error
+	report := func(code, hint, format string, args ...any) {
+		problems = append(problems, Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint})
+	}
+	var first *part
+	present := map[string]bool{}
+	for _, p := range parts {
+		if p.shard == "" {
+			continue
+		}
+		if first == nil {
+			first = &p
+		}
+		if present[p.shard] {
+			report(CodeDuplicateShard, "Give each shard's folder once.", "Shard %s is there twice.", p.shard)
+		} else if p.total() != first.total() || p.suite().Fingerprint != first.suite().Fingerprint || p.start.Brewrun != first.start.Brewrun {
+			report(CodeMismatchedShard, "Give every shard the same brewrun, campaigns, variables, selection, history and number of shards.",
+				"Shards %s and %s are not parts of the same run.", first.shard, p.shard)
+		}
+		present[p.shard] = true
+	}
+	if first != nil {
+		if missing := missingShards(first.total(), present); len(missing) > 0 {
+			report(CodeMissingShard, "Merge the folders of all the shards.", "No results for shard %s.", Clip(strings.Join(missing, ", "), 200))
+		}
+	}
+	if twice := plannedTwice(parts); len(problems) == 0 && len(twice) > 0 {
+		report(CodeDuplicateShard, "Only runs of different scenarios can be merged.", "More than one run played %s.", List(twice))
+	}
+	return problems
+}
+
+// MostShards is the largest N of --shard I/N.
+const MostShards = 10_000
+
+func missingShards(total string, present map[string]bool) (missing []string) {
+	count, _ := strconv.Atoi(total)
+	for i := range min(count, MostShards) {
+		if shard := fmt.Sprintf("%d/%s", i+1, total); !present[shard] {
+			missing = append(missing, shard)
+		}
+	}
+	return missing
+}
+
+func plannedTwice(parts []part) (titles []string) {
+	runOf := map[string]string{}
+	for _, p := range parts {
+		for _, scenario := range p.start.Scenarios {
+			if run, planned := runOf[scenario.ID]; planned && run != p.run {
+				titles = append(titles, scenario.Title())
+			}
+			runOf[scenario.ID] = p.run
+		}
+	}
+	return titles
+}
