@@ -70,6 +70,8 @@ const MaxFileSize = 32 << 20
 type File struct {
 	Name string `json:"name"`
 	Data []byte `json:"data"`
+	// Seq counts a session's downloads from 1.
+	Seq int `json:"-"`
 }
 
 // Uploader gives the game a file, through the file input or the button that

@@ -106,6 +106,10 @@ func (in *inbox) addDownload(file engines.File) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if !in.muted {
+		file.Seq = 1
+		if count := len(in.downloads); count > 0 {
+			file.Seq += in.downloads[count-1].Seq
+		}
 		in.downloads = appendCapped(in.downloads, file, mostDownloads)
 	}
 }

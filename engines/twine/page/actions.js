@@ -49,6 +49,7 @@ export const moves = {
   async choose({ number, label, answer, args }) {
     natives.answer = answer;
     if (profileTool("choose")) return void (await playProfile("choose", { number, args }));
+    if (Object.keys(args ?? {}).some((name) => name !== "answer")) throw new Refusal("bad-arguments", "a link takes no arguments but answer, for a prompt");
     if (!offered.choices[number - 1]?.element.isConnected) readView();
     const offer = offered.choices[number - 1];
     if (offer?.choice.label !== label) throw new Refusal("no-such-choice", `"${label}" is no longer on offer`);
