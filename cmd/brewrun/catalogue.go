@@ -4,11 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/twine"
 	"github.com/brewrun/brewrun/steps"
 )
 
 func allEngines() []engines.Engine {
-	return []engines.Engine{}
+	return []engines.Engine{
+		twine.New(),
+	}
 }
 
 func allSteps() steps.Registry {
