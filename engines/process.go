@@ -59,6 +59,17 @@ type Hook struct {
 	RunningCodes, StoppedCodes []int
 }
 
+// Codes returns the exit statuses by which a status hook says running and stopped.
+func (h Hook) Codes() (running, stopped []int) {
+	if running = h.RunningCodes; len(running) == 0 {
+		running = []int{0}
+	}
+	if stopped = h.StoppedCodes; len(stopped) == 0 {
+		stopped = []int{1}
+	}
+	return running, stopped
+}
+
 // Hook names.
 const (
 	HookBeforeStart = "before_start"

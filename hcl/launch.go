@@ -36,8 +36,11 @@ var hookNames = []string{engines.HookBeforeStart, engines.HookAfterExit, engines
 
 func (l *loader) loadLaunch(game *Game, block *hclsyntax.Block) *launchBlock {
 	scope := game.launchScope()
-	launch := &launchBlock{layer: layer{Dir: engines.Path(scope.dir(block.Range()))}}
+	launch := &launchBlock{}
 	complete := scope.decode(block, l.found, nil, launch).complete
+	if launch.Store == "" { // a store's game runs in its own folder
+		launch.Dir = cmp.Or(launch.Dir, engines.Path(scope.dir(block.Range())))
+	}
 	launch.hooks = l.loadHooks(game, block)
 	launch.Command = located(launch.Command, scope.dir(block.Range()))
 	if complete {
@@ -54,8 +57,35 @@ func (b *launchBlock) check() error {
 		return steps.Invalid("command", "A store starts the game itself. Give arguments with args.")
 	case (b.Store == "") != (b.AppID == ""):
 		return steps.Invalid("app_id", "store and app_id go together.")
+	case b.Store == "" && b.ProcessName != "":
+		return steps.Invalid("process_name", "Only a store launch needs this. brewrun follows every process that a command starts.")
+	case b.Store != "" && b.Store != engines.StoreEpic && strings.Trim(b.AppID, "0123456789") != "":
+		return steps.Invalid("app_id", "A Steam app id is a number, such as the 480 in store.steampowered.com/app/480.")
+	case b.opensURL() && b.ProcessName == "" && (!b.hasHook(engines.HookStatus) || !b.hasHook(engines.HookStop) && !b.hasHook(engines.HookKill)):
+		return steps.Invalid("store", "brewrun could not find or stop this game. Set process_name, or give a status hook and a stop or kill hook.")
+	}
+	return b.checkDelivered(b.layer)
+}
+
+func (b *launchBlock) opensURL() bool {
+	return b != nil && (b.Store == engines.StoreSteamURL || b.Store == engines.StoreEpic)
+}
+
+// checkDelivered refuses what a store's URL would drop.
+func (b *launchBlock) checkDelivered(added layer) error {
+	if b.opensURL() && added.changesCommand() {
+		return steps.Invalid("", `A %s launch passes no arguments, environment or folder to the game. Set them in the store's client, or use a command or store = "steam".`, b.Store)
 	}
 	return nil
+}
+
+func (y layer) changesCommand() bool {
+	return len(y.Args)+len(y.Env)+len(y.UnsetEnv) > 0 || y.Dir != ""
+}
+
+func (y layer) hasHook(name string) bool {
+	_, ok := y.hooks[name]
+	return ok
 }
 
 // located makes a program's path absolute. A bare name is left to be found on PATH.
@@ -89,8 +119,10 @@ func (l *loader) loadHooks(game *Game, parent *hclsyntax.Block) map[string]engin
 		}
 		var hook struct {
 			layer
-			Command []string         `json:"command"`
-			Timeout engines.Duration `json:"timeout,omitempty"`
+			Command      []string         `json:"command"`
+			Timeout      engines.Duration `json:"timeout,omitempty"`
+			RunningCodes []int            `json:"running_codes,omitempty"`
+			StoppedCodes []int            `json:"stopped_codes,omitempty"`
 		}
 		dir := game.NewScope().dir(block.Range())
 		hook.Dir = engines.Path(dir)
@@ -102,9 +134,21 @@ func (l *loader) loadHooks(game *Game, parent *hclsyntax.Block) map[string]engin
 		place(block, "Invalid hook", hook.checkEnv(), l.found)
 		command := engines.Command{Argv: located(hook.Command, dir)}
 		hook.applyTo(&command)
-		hooks[block.Type] = engines.Hook{Command: command, Timeout: hook.Timeout}
+		hooks[block.Type] = engines.Hook{Command: command, Timeout: hook.Timeout, RunningCodes: hook.RunningCodes, StoppedCodes: hook.StoppedCodes}
+		place(block, "Invalid hook", checkCodes(block.Type, hooks[block.Type]), l.found)
 	}
 	return hooks
+}
+
+func checkCodes(name string, hook engines.Hook) error {
+	running, stopped := hook.Codes()
+	switch {
+	case name != engines.HookStatus && len(hook.RunningCodes)+len(hook.StoppedCodes) > 0:
+		return steps.Invalid("", "Only a status hook has running_codes and stopped_codes.")
+	case slices.ContainsFunc(running, func(code int) bool { return slices.Contains(stopped, code) }):
+		return steps.Invalid("", "One exit status cannot mean both running (%v) and stopped (%v).", running, stopped)
+	}
+	return nil
 }
 
 // applyTo lets a later layer override an earlier one.
@@ -138,8 +182,8 @@ func (l *loader) loadProfile(game *Game, engine engines.Engine, name string, blo
 	l.loadConfigBlocks(game, profile.config)
 	game.launchScope().decodeGiven(block, l.found, nil, profile, &profile.layer, profile.config)
 	profile.layer.hooks = l.loadHooks(game, block)
-	place(block, "Invalid profile", profile.layer.checkEnv(), l.found)
-	if y := profile.layer; game.launch == nil && (len(y.Args)+len(y.Env)+len(y.UnsetEnv)+len(y.hooks) > 0 || y.Dir != "") {
+	place(block, "Invalid profile", cmp.Or(profile.layer.checkEnv(), game.launch.checkDelivered(profile.layer)), l.found)
+	if game.launch == nil && (profile.layer.changesCommand() || len(profile.layer.hooks) > 0) {
 		l.found.add(block.DefRange(), "Invalid profile", "This game has no launch block, so arguments, environment and hooks would do nothing.")
 	}
 	if l.found.count == before && game.config.Check(game.launch != nil) == nil {

@@ -19,10 +19,15 @@ type Setup struct {
 	Config engines.Config
 	// Launch is nil unless the game has a launch block.
 	Launch *engines.LaunchSpec
+	// Running is the identity of a copy that is already up, and is played instead of launching one.
+	Running string
 }
 
 // Identity names a game that exists once on this machine, and is otherwise empty.
 func (s *Setup) Identity() string {
+	if s.Running != "" {
+		return s.Running
+	}
 	if s.Launch != nil && s.Launch.Store != "" {
 		return "store:" + s.Launch.AppID
 	}
@@ -33,7 +38,7 @@ func (s *Setup) Identity() string {
 }
 
 // Attached reports whether the game is already running, and so cannot be started afresh.
-func (s *Setup) Attached() bool { return s.Launch == nil && s.Identity() != "" }
+func (s *Setup) Attached() bool { return s.Running != "" || s.Launch == nil && s.Identity() != "" }
 
 // Setup settles a profile, which may be empty for the default, and inputs. Its
 // error joins an *engines.AttributeError for each problem.

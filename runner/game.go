@@ -9,8 +9,8 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
-	"github.com/brewrun/brewrun/runner/launch"
 	"github.com/brewrun/brewrun/runner/lease"
+	"github.com/brewrun/brewrun/runner/resident"
 	"github.com/brewrun/brewrun/steps"
 )
 
@@ -24,7 +24,10 @@ type Game struct {
 	Lease *lease.Lease
 
 	session engines.Session
-	process *launch.Process
+	process supervised
+	// resident is the claim of a game that was left running; launched is what the engine asked of the launch.
+	resident *resident.Claim
+	launched engines.LaunchOptions
 	// claim keeps others from launching a game that can exist only once.
 	claim *lease.Handle
 	// exited ends when the launched process does.
@@ -67,6 +70,9 @@ func (g *Game) Properties() map[string]string {
 	if seeded, ok := g.Setup.Config.(engines.Seeded); ok {
 		properties["seed"] = strconv.FormatInt(seeded.GameSeed(), 10)
 	}
+	if g.resident != nil {
+		properties["running since"] = g.resident.Since.Format(time.RFC3339)
+	}
 	if describer, ok := g.session.(engines.Describer); ok {
 		maps.Copy(properties, describer.Describe())
 	}
@@ -88,7 +94,7 @@ func (g *Game) open(ctx context.Context) error {
 type launcher struct{ game *Game }
 
 func (l launcher) Launch(ctx context.Context, options engines.LaunchOptions) (engines.Process, error) {
-	process, err := launch.Start(ctx, *l.game.Setup.Launch, options)
+	process, err := l.game.startProcess(ctx, options)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (p *pool) take(ctx context.Context, setup *hcl.Setup) (game *Game, used boo
 	if other := p.remove(func(idle *hcl.Setup) bool { return copiesKey(idle) == copiesKey(setup) }); other != nil {
 		p.closeIdle(ctx, other)
 	}
-	return p.stage.NewGame(setup), false
+	return p.stage.JoinGame(setup), false
 }
 
 func (p *pool) remove(wanted func(*hcl.Setup) bool) *Game {

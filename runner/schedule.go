@@ -21,7 +21,7 @@ func copiesKey(setup *hcl.Setup) any {
 }
 
 func laneOf(scenario *hcl.Scenario) (key any, limit int) {
-	setup := scenario.Setup
+	setup, _ := withResident(scenario.Setup)
 	switch {
 	case setup.Attached() && scenario.UsesWindows && setup.Game.Reset == nil:
 		// These take turns by the lease. With a reset, one would undo another's play.

@@ -36,6 +36,9 @@ func (p *Player) Start(ctx context.Context) Outcome {
 
 func (p *Player) boot(ctx context.Context) *engines.Error {
 	game, declared := p.Game, p.Game.Setup.Game
+	if failure := game.refuseSecondCopy(); failure != nil {
+		return failure
+	}
 	if identity := game.Setup.Identity(); identity != "" && !game.Setup.Attached() {
 		var failure *engines.Error
 		if game.claim, failure = p.queue(ctx, game.Stage.leaseFor(identity), nil); failure != nil {
@@ -43,7 +46,7 @@ func (p *Player) boot(ctx context.Context) *engines.Error {
 		}
 	}
 	failure := game.within(ctx, declared.StartTimeout.Std(), "starting the game "+steps.Quote(declared.Name), func(ctx context.Context) error {
-		if err := game.open(ctx); err != nil || declared.Ready == nil {
+		if err := game.open(ctx); err != nil || declared.Ready == nil || game.resident != nil {
 			return err
 		}
 		return p.awaitReady(ctx, declared.Ready)

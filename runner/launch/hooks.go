@@ -105,7 +105,7 @@ const (
 
 // status asks the status hook. An exit status with no meaning, or a timeout, is unknown.
 func status(ctx context.Context, spec engines.LaunchSpec) liveness {
-	hook, code := spec.Hooks[engines.HookStatus], 0
+	code := 0
 	if err := runHook(ctx, spec, engines.HookStatus); err != nil {
 		exit, ok := errors.AsType[*exec.ExitError](err)
 		if !ok {
@@ -113,13 +113,11 @@ func status(ctx context.Context, spec engines.LaunchSpec) liveness {
 		}
 		code = exit.ExitCode()
 	}
-	switch {
-	case slices.Contains(hook.RunningCodes, code):
+	switch runningCodes, stoppedCodes := spec.Hooks[engines.HookStatus].Codes(); {
+	case slices.Contains(runningCodes, code):
 		return running
-	case slices.Contains(hook.StoppedCodes, code), code == 1 && len(hook.StoppedCodes) == 0:
+	case slices.Contains(stoppedCodes, code):
 		return stopped
-	case code == 0 && len(hook.RunningCodes) == 0:
-		return running
 	}
 	return unknown
 }

@@ -80,7 +80,7 @@ func (p *Process) start(ctx context.Context, options engines.LaunchOptions) (err
 		return err
 	}
 	if opensURL(p.spec) {
-		return p.startByURL(ctx)
+		return p.startByURL(ctx, options.Env)
 	}
 	if err := p.beforeStart(ctx); err != nil {
 		return err

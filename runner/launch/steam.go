@@ -17,13 +17,13 @@ const steamVariable = "BREWRUN_STEAM"
 // steamCommand runs an installed Steam game directly, so that it gets its arguments and environment.
 func steamCommand(ctx context.Context, spec engines.LaunchSpec) (engines.Command, error) {
 	command := spec.Command
-	dir, executable, err := FindSteamGame(spec.AppID, spec.ProcessName)
+	dir, executable, err := findSteamGame(spec.AppID, spec.ProcessName)
 	if err != nil {
 		return command, err
 	}
 	clientRuns := func() bool { return len(processesNamed(ctx, "steam", "steam_osx")) > 0 }
 	if !clientRuns() {
-		if err := openAndAwait(ctx, "steam://open/main", "Steam", clientRuns); err != nil {
+		if err := openAndAwait(ctx, "steam://open/main", nil, "Steam", clientRuns); err != nil {
 			return command, err
 		}
 	}
@@ -36,8 +36,8 @@ func steamCommand(ctx context.Context, spec engines.LaunchSpec) (engines.Command
 	return command, nil
 }
 
-// FindSteamGame looks an app up in Steam's libraries. program, if set, picks among its executables.
-func FindSteamGame(appID, program string) (dir, executable string, err error) {
+// findSteamGame looks an app up in Steam's libraries. program, if set, picks among its executables.
+func findSteamGame(appID, program string) (dir, executable string, err error) {
 	roots := steamRoots()
 	libraries := slices.Clone(roots)
 	for _, root := range roots {

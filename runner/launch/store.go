@@ -27,7 +27,7 @@ func checkDelivery(spec engines.LaunchSpec, options engines.LaunchOptions) error
 	switch {
 	case !opensURL(spec):
 		return nil
-	case len(spec.Argv)+len(spec.Env)+len(spec.Unset)+len(options.Env) > 0 || options.Stdio:
+	case len(spec.Argv)+len(spec.Env)+len(spec.Unset) > 0 || options.Stdio:
 		return engines.Errorf(engines.CodeBadArguments, "a %s launch cannot pass arguments, variables or streams to %s", spec.Store, spec.Game).
 			WithHint("Set them in the store's own launch options, or start the game's executable with command.")
 	case spec.ProcessName == "" && (!hasHook(spec, engines.HookStatus) || forcingHook(spec) == ""):
@@ -38,7 +38,7 @@ func checkDelivery(spec engines.LaunchSpec, options engines.LaunchOptions) error
 }
 
 // startByURL has the store start the game, and takes in the process that then appears.
-func (p *Process) startByURL(ctx context.Context) error {
+func (p *Process) startByURL(ctx context.Context, env map[string]string) error {
 	spec := p.spec
 	var pids []int
 	isRunning := func() bool {
@@ -59,7 +59,9 @@ func (p *Process) startByURL(ctx context.Context) error {
 	if spec.Store == engines.StoreEpic {
 		address = "com.epicgames.launcher://apps/" + url.QueryEscape(spec.AppID) + "?action=launch&silent=true"
 	}
-	if err := openAndAwait(ctx, address, spec.Game, isRunning); err != nil {
+	// The bridge's variables reach the game only if this also starts the store's client.
+	env = gameCommand(spec, engines.Command{}, env, p.Port(), p.token).Env
+	if err := openAndAwait(ctx, address, env, spec.Game, isRunning); err != nil {
 		return err
 	}
 	p.appeared.Store(true)
@@ -79,8 +81,8 @@ func (p *Process) startByURL(ctx context.Context) error {
 
 // openAndAwait hands a URL to the desktop and waits for its effect. What that
 // starts is the store's client, which is the user's and is never ended.
-func openAndAwait(ctx context.Context, address, awaited string, happened func() bool) error {
-	cmd, err := prepare(engines.Command{Argv: append(opener(), address)})
+func openAndAwait(ctx context.Context, address string, env map[string]string, awaited string, happened func() bool) error {
+	cmd, err := prepare(engines.Command{Argv: append(opener(), address), Env: env})
 	if err == nil {
 		err = StartApart(cmd)
 	}
