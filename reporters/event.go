@@ -150,6 +150,8 @@ type Outcome struct {
 	Retrying bool `json:"retrying,omitempty"`
 	// Evidence is what the runner collected on failure, the capture first.
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// Updated lists the baselines that it wrote.
+	Updated []string `json:"updated_baselines,omitempty"`
 	// Properties are the seed, the story format, versions and the like.
 	Properties map[string]string `json:"properties,omitempty"`
 }

@@ -29,8 +29,11 @@ func (p *Player) PlayScenario(ctx context.Context, scenario *hcl.Scenario, used 
 	began := time.Now()
 	p.Scope, p.Rules = scenario.NewScope(), scenario.Rules
 	a := &attempt{scenario: scenario, player: p, used: used || scenario.Setup.Attached()}
-	failure := a.play(ctx)
+	p.baselines = &baselines{stage: p.Game.Stage, scenario: scenario, uses: map[string]int{}}
+	defer func() { p.baselines = nil }()
+	failure := p.baselines.conclude(a.play(ctx))
 	outcome := reporters.Outcome{Status: reporters.Passed, DurationMS: Milliseconds(time.Since(began)), Evidence: a.evidence, Properties: p.Game.Properties()}
+	outcome.Updated = p.baselines.written
 	switch {
 	case failure != nil:
 		outcome.Status, outcome.Error = StatusOf(failure.Error), failure.Reported()

@@ -103,6 +103,7 @@ func (p *Player) do(ctx context.Context, call steps.Call, scope *hcl.Scope, sour
 	default:
 		record.Err = p.onGame(ctx, func() *engines.Error { return check(act()) })
 	}
+	p.baselines.judge(&record.Outcome, source)
 	return record.finish()
 }
 

@@ -33,6 +33,8 @@ type Player struct {
 	clock *budget
 	// waiveInvariants is for steps that clean up after a failure.
 	waiveInvariants bool
+	// baselines is nil outside a scenario.
+	baselines *baselines
 }
 
 // NewPlayer returns a player that holds no turn, and so takes one for each step.
@@ -132,7 +134,10 @@ func (p *Player) Abilities() steps.Game {
 func (p *Player) Memory() *steps.Memory { return &p.Game.memory }
 
 func (p *Player) env(scope *hcl.Scope, record *Outcome) *steps.Env {
-	return &steps.Env{Game: p.Abilities(), Memory: p.Memory(), Values: scope.Values, Patience: p.Patience, Recorder: recorder{p.Trace, record}, Driver: p}
+	return &steps.Env{
+		Game: p.Abilities(), Memory: p.Memory(), Values: scope.Values, Patience: p.Patience,
+		Recorder: recorder{p.Trace, record}, Baselines: p.baselines.forStep(p.Trace, record), Driver: p,
+	}
 }
 
 func (p *Player) stepLimit() time.Duration { return p.Game.Setup.Game.StepTimeout.Std() }

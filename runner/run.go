@@ -22,6 +22,7 @@ type Policy struct {
 func (s *Stage) Begin(name string, planned []Planned) (end func(errs ...reporters.Error)) {
 	began := time.Now()
 	start := &reporters.Start{Name: name, Brewrun: s.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH, Scenarios: make([]reporters.Scenario, len(planned))}
+	start.FailOnFlaky, start.Suite = s.FailOnFlaky, s.Suite
 	for i, one := range planned {
 		start.Scenarios[i] = one.Scenario
 	}

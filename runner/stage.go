@@ -4,6 +4,8 @@ package runner
 import (
 	"sync"
 
+	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/mask"
 	"github.com/brewrun/brewrun/reporters/output"
 	"github.com/brewrun/brewrun/runner/lease"
@@ -20,11 +22,18 @@ type Stage struct {
 	Headed  bool
 	// Workers is how many games may be played at once.
 	Workers int
+	// UpdateBaselines replaces a missing or mismatched baseline, where its scenario otherwise passes.
+	UpdateBaselines bool
+	// FailOnFlaky and Suite go into the run's Start.
+	FailOnFlaky bool
+	Suite       *reporters.Suite
 
 	mu       sync.Mutex
 	leases   map[string]*lease.Lease
 	listed   map[string]bool
 	coverage coverage
+
+	baselineFolders map[*hcl.Scenario]string
 }
 
 // leaseFor returns the one lease of a game that exists once on this machine.

@@ -8,6 +8,7 @@ import (
 
 type captureArgs struct {
 	AllowBlank bool `json:"allow_blank,omitempty" doc:"Accept a frame of one colour."`
+	ImageBaseline
 }
 
 type captured struct {
@@ -34,6 +35,9 @@ var captureStep = Define(Spec{
 	path, err := env.Recorder.Attach(Attachment{Kind: AttachImage, Suffix: ".png", Caption: env.Label, Data: data})
 	if err == nil && !args.AllowBlank {
 		err = checkNotBlank(frame)
+	}
+	if err == nil {
+		err = args.compare(env, frame)
 	}
 	return captured{path, frame.Bounds().Dx(), frame.Bounds().Dy()}, err
 })

@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
@@ -10,10 +11,24 @@ import (
 )
 
 type dumpArgs struct {
-	Target    string `json:"target,omitempty" doc:"The object to read, by its path in the scene. Without it, the game's state."`
-	Component string `json:"component,omitempty" doc:"One component of the target."`
-	Path      string `json:"path,omitempty" doc:"Only this part, such as \"player.inventory[0]\"."`
-	Depth     int    `json:"depth,omitempty" min:"1" max:"64" doc:"Levels to return; deeper values are summarised. The default is 1 with no other argument, else all."`
+	Target    string   `json:"target,omitempty" doc:"The object to read, by its path in the scene. Without it, the game's state."`
+	Component string   `json:"component,omitempty" doc:"One component of the target."`
+	Path      string   `json:"path,omitempty" doc:"Only this part, such as \"player.inventory[0]\"."`
+	Depth     int      `json:"depth,omitempty" min:"1" max:"64" doc:"Levels to return; deeper values are summarised. The default is 1 with no other argument, else all."`
+	Baseline  bool     `json:"baseline,omitempty" doc:"In a campaign: fail unless the state equals its baseline."`
+	Ignore    []string `json:"ignore,omitempty" doc:"Paths that are not compared with the baseline, such as \"clock\" or \"enemies[*].id\"."`
+}
+
+func (a dumpArgs) Check() error {
+	if a.Ignore != nil && !a.Baseline {
+		return Invalid("ignore", "ignore applies to a baseline. Add baseline = true.")
+	}
+	for _, path := range a.Ignore {
+		if parts := condition.PathParts(strings.TrimPrefix(path, "state.")); len(parts) == 0 || slices.Equal(parts, []string{"*"}) {
+			return Invalid("ignore", "%q would leave nothing to compare.", path)
+		}
+	}
+	return nil
 }
 
 func (a dumpArgs) Describe() string {
@@ -42,7 +57,7 @@ var dumpStep = Define(Spec{
 	if err != nil {
 		return nil, err
 	}
-	if args == (dumpArgs{}) {
+	if !args.ofObject() && args.Path == "" && args.Depth == 0 && !args.Baseline {
 		args.Depth = 1
 	}
 	if args.Depth > 0 {
@@ -53,7 +68,13 @@ var dumpStep = Define(Spec{
 		return nil, engines.Errorf(engines.CodeProtocol, "the state is not JSON: %w", err)
 	}
 	_, err = env.Recorder.Attach(Attachment{Kind: AttachState, Suffix: ".json", Caption: env.Label, Data: data})
-	return value, err
+	switch {
+	case err != nil || !args.Baseline:
+		return value, err
+	case env.Baselines == nil:
+		return nil, errNoBaselines()
+	}
+	return value, env.Baselines.State(args.Ignore)
 })
 
 func (a dumpArgs) read(ctx context.Context, env *Env) (any, error) {

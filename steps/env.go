@@ -20,6 +20,8 @@ type Env struct {
 	// Patience is how long an action waits for its subject to appear; zero looks once.
 	Patience time.Duration
 	Recorder Recorder
+	// Baselines is nil outside a scenario.
+	Baselines Baselines
 	// Driver is the runner's handle on this game, for steps that drive other steps.
 	Driver any
 }

@@ -18,13 +18,14 @@ type orbitArgs struct {
 	Distance       float64   `json:"distance,omitempty" min:"0" doc:"The camera's distance. The default is the engine's."`
 	AllowBlank     bool      `json:"allow_blank,omitempty" doc:"Accept frames of one colour."`
 	AllowIdentical bool      `json:"allow_identical,omitempty" doc:"Accept the same image from different angles."`
+	ImageBaseline
 }
 
 func (a orbitArgs) Check() error {
 	if a.Yaws != nil && (len(a.Yaws) == 0 || len(a.Yaws) > mostYaws) {
 		return Invalid("yaws", "Give between 1 and %d yaws.", mostYaws)
 	}
-	return nil
+	return a.ImageBaseline.Check()
 }
 
 func (a orbitArgs) Describe() string { return Quote(a.Target) }
@@ -81,6 +82,9 @@ var orbitStep = Define(Spec{
 		if other, seen := yawOf[digest]; seen && !args.AllowIdentical && math.Mod(other-shot.Yaw, 360) != 0 {
 			return result, engines.Errorf(CodeStaleFrame, "yaws %g and %g gave the same image", other, shot.Yaw).
 				WithHint("The camera did not move, or the frame is stale. If the scene really is the same from both, set allow_identical = true.")
+		}
+		if err := args.compare(env, frame); err != nil {
+			return result, err
 		}
 		yawOf[digest] = shot.Yaw
 		result.Images = append(result.Images, path)

@@ -36,6 +36,7 @@ func (r *results) print(report *reporters.Report) {
 		r.finding(finding.Finding)
 	}
 	r.notes(report)
+	r.updates(report)
 	r.coverage(report)
 	r.comparison(report.Comparison)
 	verdict := strings.ToUpper(string(report.Status))
@@ -119,6 +120,17 @@ func (r *results) notes(report *reporters.Report) {
 	}
 	if len(notes) > listedNotes {
 		r.indented(fmt.Sprintf("and %d more in the report", len(notes)-listedNotes))
+	}
+}
+
+func (r *results) updates(report *reporters.Report) {
+	var written []string
+	for _, scenario := range report.Scenarios {
+		written = append(written, scenario.Updated...)
+	}
+	if written = slices.Compact(slices.Sorted(slices.Values(written))); len(written) > 0 {
+		r.line("\nWrote " + reporters.Count(len(written), "baseline"))
+		r.indented(reporters.Printable(strings.Join(written, "\n")))
 	}
 }
 

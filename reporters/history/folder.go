@@ -10,18 +10,15 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/atomicfile"
 )
 
 // Kept is how many runs a folder holds. The oldest go first.
 const Kept = 50
 
-var (
-	recordName  = regexp.MustCompile(`^run-\d{8}T\d{6}\.\d{6}Z-[0-9a-f]{12}\.json$`)
-	partialName = regexp.MustCompile(`^\.run-\d+\.partial$`)
-)
+var recordName = regexp.MustCompile(`^run-\d{8}T\d{6}\.\d{6}Z-[0-9a-f]{12}\.json$`)
 
 // Folder is a history on disk. Each run has its own file, which appears whole or
 // not at all, so any number of writers may share it without a lock.
@@ -34,7 +31,7 @@ type Folder struct {
 // Open reads a history. A folder that does not exist yet is an empty one.
 func Open(dir string) (*Folder, error) {
 	folder := &Folder{Dir: dir}
-	names, err := folder.list(recordName)
+	names, err := folder.list()
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the history: %w", err)
 	}
@@ -64,13 +61,13 @@ func readRecord(name string) (record Record, err error) {
 	return record, nil
 }
 
-func (f *Folder) list(pattern *regexp.Regexp) (names []string, err error) {
+func (f *Folder) list() (names []string, err error) {
 	entries, err := os.ReadDir(f.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	for _, entry := range entries {
-		if pattern.MatchString(entry.Name()) {
+		if recordName.MatchString(entry.Name()) {
 			names = append(names, filepath.Join(f.Dir, entry.Name()))
 		}
 	}
@@ -83,36 +80,21 @@ func (f *Folder) Add(record Record) error {
 		return fmt.Errorf("cannot write the history in %s: %w", f.Dir, err)
 	}
 	// What cannot be pruned now is pruned by a later run.
-	names, _ := f.list(recordName)
+	names, _ := f.list()
 	for _, name := range names[:max(0, len(names)-Kept)] {
 		_ = os.Remove(name)
-	}
-	partials, _ := f.list(partialName)
-	for _, name := range partials {
-		if info, err := os.Stat(name); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(name)
-		}
 	}
 	return nil
 }
 
 func (f *Folder) save(record Record) error {
 	data, err := json.Marshal(record)
-	if err = errors.Join(err, os.MkdirAll(f.Dir, 0o755)); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(f.Dir, ".run-*.partial")
 	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	sum := sha256.Sum256(data)
 	name := fmt.Sprintf("run-%s-%x.json", record.Started.UTC().Format("20060102T150405.000000Z"), sum[:6])
-	return os.Rename(file.Name(), filepath.Join(f.Dir, name))
+	return atomicfile.Write(filepath.Join(f.Dir, name), data)
 }
 
 // Durations gives each scenario's usual time in milliseconds: the median of its recent runs.
