@@ -34,3 +34,9 @@ type Acknowledger interface {
 	Notice(ctx context.Context) (*Notice, error)
 	Acknowledge(ctx context.Context, id string) error
 }
+
+// EventForgetter is an EventReader that drops what it holds when its game is reused,
+// so that one scenario's events cannot satisfy the next one's conditions.
+type EventForgetter interface {
+	ForgetEvents()
+}

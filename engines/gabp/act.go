@@ -35,7 +35,7 @@ func (s *session) Advance(ctx context.Context, span engines.Span) error {
 
 // Restart implements engines.Restarter. Events of the game before do not count in the new one.
 func (s *session) Restart(ctx context.Context, seed *int64) error {
-	s.inbox.clearEvents()
+	s.ForgetEvents()
 	return s.act(ctx, toolRestart, struct {
 		Seed *int64 `json:"seed,omitempty"`
 	}{seed})

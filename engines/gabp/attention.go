@@ -77,17 +77,17 @@ func (i item) news(before progress, known bool) []string {
 // that just came proves that every item so far has arrived. That question also
 // keeps steps that were answered from the mirror from passing on a dead game.
 func (s *session) Faults(ctx context.Context) ([]engines.Fault, error) {
-	if !s.answered || !s.pushesAttention && s.offers(wire.MethodAttentionCurrent) {
-		if err := s.pollAttention(ctx); err != nil {
-			return nil, err
-		}
+	var err error
+	if !s.answered || !s.caughtUp || !s.pushesAttention {
+		err = s.pollAttention(ctx)
+		s.caughtUp = err == nil
 	}
-	if err := s.judgeAttention(ctx, false); err != nil {
-		return nil, err
+	if latest := s.judgeAttention(); err == nil && latest != "" && s.config.Attention == attentionAck && s.offers(wire.MethodAttentionAck) {
+		err = s.ask(ctx, wire.MethodAttentionAck, wire.Ack{ID: latest}, new(any))
 	}
 	faults := s.faults
-	s.faults, s.answered = nil, false
-	return faults, nil
+	s.faults, s.answered, s.playing = nil, false, true
+	return faults, err
 }
 
 func (s *session) pollAttention(ctx context.Context) error {
@@ -114,15 +114,15 @@ func (s *session) currentItem(ctx context.Context) (*item, error) {
 	return &current, nil
 }
 
-// judgeAttention turns the items that arrived into faults. Early ones, from before play, are notes.
-func (s *session) judgeAttention(ctx context.Context, early bool) error {
-	var latest string
+// judgeAttention turns the items that arrived into faults, and returns the id of the last with news.
+// Those from before the game was ready are notes.
+func (s *session) judgeAttention() (latest string) {
 	for _, next := range s.inbox.takeItems() {
 		before, known := s.judged[next.ID]
 		for _, message := range next.news(before, known) {
 			var detail bytes.Buffer
 			_ = json.Indent(&detail, next.raw, "", "  ")
-			note := early || !next.urgent() || s.config.Attention != attentionFail
+			note := !s.playing || !next.urgent() || s.config.Attention != attentionFail
 			s.faults = append(s.faults, engines.Fault{Code: engines.CodeGameError, Message: message, Detail: detail.String(), Note: note})
 			latest = next.ID
 		}
@@ -131,10 +131,7 @@ func (s *session) judgeAttention(ctx context.Context, early bool) error {
 			urgent: before.urgent || next.urgent(),
 		}
 	}
-	if latest == "" || s.config.Attention != attentionAck || !s.offers(wire.MethodAttentionAck) {
-		return nil
-	}
-	return s.ask(ctx, wire.MethodAttentionAck, wire.Ack{ID: latest}, new(any))
+	return latest
 }
 
 // Notice implements engines.Acknowledger.

@@ -89,7 +89,9 @@ func (b *inbox) forget() {
 	b.mirror = &mirror{}
 }
 
-func (b *inbox) clearEvents() {
+// ForgetEvents implements engines.EventForgetter.
+func (s *session) ForgetEvents() {
+	b := s.inbox
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.events, b.sizes, b.size = nil, nil, 0

@@ -111,6 +111,7 @@ func (s *session) join(ctx context.Context, stream io.ReadWriteCloser) error {
 	conn := client.New(stream, s.inbox.receive)
 	s.main.Store(conn)
 	s.inbox.forget()
+	s.caughtUp = false
 	welcome, err := conn.Hello(ctx, s.token)
 	if refusal, refused := errors.AsType[*wire.Error](err); refused {
 		return engines.Errorf(engines.CodeUnreachable, "the bridge refused the hello: %v", refusal).
@@ -150,7 +151,7 @@ func (s *session) subscribe(ctx context.Context) error {
 	return nil
 }
 
-// prepare learns the tools, sets earlier attention aside and seeds the game.
+// prepare learns the tools and seeds the game.
 func (s *session) prepare(ctx context.Context) error {
 	if err := s.listTools(ctx); err != nil {
 		return err
@@ -160,11 +161,8 @@ func (s *session) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := s.pollAttention(ctx); err != nil {
-		return err
-	}
-	if err := s.judgeAttention(ctx, true); err != nil || s.config.Seed == nil {
-		return err
+	if s.config.Seed == nil {
+		return nil
 	}
 	return s.Restart(ctx, s.config.Seed)
 }

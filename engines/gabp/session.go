@@ -34,7 +34,9 @@ type session struct {
 	pushes, pushesAttention bool
 	// answered says that the bridge has replied since faults were last collected.
 	answered bool
-	// garbled says that a step has been told of a broken frame, so the next may reconnect.
+	// caughtUp says that attention has been asked for on this connection, and playing that the game was ready.
+	caughtUp, playing bool
+	// garbled says that a broken frame has been reported, so the next request reconnects.
 	garbled bool
 
 	faults []engines.Fault
@@ -55,7 +57,11 @@ func (s *session) request(ctx context.Context, subject, method string, params an
 	result, err := s.main.Load().Request(ctx, method, params)
 	s.answered = err == nil
 	s.garbled = errors.Is(err, wire.ErrMalformed)
-	return result, s.explain(ctx, subject, err)
+	if err = s.explain(ctx, subject, err); s.garbled {
+		// It is a fault too, in case the read that met it was only for the report.
+		s.faults = append(s.faults, engines.Fault{Code: engines.CodeProtocol, Message: err.Error()})
+	}
+	return result, err
 }
 
 // ask runs a method and decodes its result.
@@ -110,8 +116,7 @@ func (s *session) explain(ctx context.Context, subject string, err error) error 
 	case err == nil || ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		return err
 	case errors.Is(err, wire.ErrMalformed):
-		return engines.Errorf(engines.CodeProtocol, "the bridge answered %s with a %w", subject, err).
-			WithHint("The request may have run, so it was not sent again.")
+		return engines.Errorf(engines.CodeProtocol, "during %s, the bridge sent a %w", subject, err)
 	case errors.Is(err, client.ErrTooLarge):
 		return engines.Errorf(engines.CodeBadArguments, "%s: %w", subject, err)
 	case !errors.Is(err, client.ErrDropped):
