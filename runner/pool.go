@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
 )
 
@@ -25,6 +26,9 @@ func (p *pool) take(ctx context.Context, setup *hcl.Setup) (game *Game, used boo
 		return idle.Game == setup.Game && idle.Profile == setup.Profile && reflect.DeepEqual(idle.Launch, setup.Launch)
 	})
 	if game != nil {
+		if session, ok := game.session.(engines.EventForgetter); ok {
+			session.ForgetEvents()
+		}
 		return game, true
 	}
 	// A copy that was started differently makes way, so that the cap on copies holds.

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/gabp"
 	"github.com/brewrun/brewrun/engines/twine"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -11,6 +12,7 @@ import (
 func allEngines() []engines.Engine {
 	return []engines.Engine{
 		twine.New(),
+		gabp.New(),
 	}
 }
 
@@ -25,6 +27,7 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.fmtCommand(),
 		a.stepsCommand(),
+		a.sandboxCommand(),
 		a.versionCommand(),
 	}
 }

@@ -28,9 +28,9 @@ func (engine) NewConfig() engines.Config {
 // Config is a gabp game's own attributes.
 type Config struct {
 	Transport    string         `json:"transport,omitempty" doc:"How a launched game is reached: tcp (the default), stdio or pipe."`
-	Address      string         `json:"address,omitempty" doc:"Attach to a running game: 127.0.0.1:PORT, unix:PATH or a Windows named pipe."`
-	Token        engines.Secret `json:"token,omitempty" doc:"The running game's token."`
-	TokenFile    engines.Path   `json:"token_file,omitempty" doc:"A file that holds the running game's token, such as its log."`
+	Address      string         `json:"address,omitempty" doc:"Where a running game listens, or a launched one whose address is fixed: 127.0.0.1:PORT, unix:PATH or a Windows named pipe."`
+	Token        engines.Secret `json:"token,omitempty" doc:"The token of a game that makes its own."`
+	TokenFile    engines.Path   `json:"token_file,omitempty" doc:"A file that holds that token, such as the game's log."`
 	TokenPattern string         `json:"token_pattern,omitempty" doc:"A regular expression whose one group is the token in token_file. The last match counts."`
 	Attention    string         `json:"attention,omitempty" doc:"What an error that the game raises does: fail the step, be noted and acknowledged (ack), or only be noted (ignore)."`
 	Events       []string       `json:"events,omitempty" doc:"The channels that conditions can read. By default, all that the bridge offers."`
@@ -56,16 +56,11 @@ func (c *Config) Check(launched bool) error {
 		oneOf("transport", c.Transport, wire.TransportTCP, wire.TransportStdio, wire.TransportPipe)
 	}
 	switch hasToken := c.Token != "" || c.TokenFile != ""; {
-	case launched && c.Address != "":
-		refuse("address", "A game is either launched or attached to. Remove the launch block or the address.")
-	case launched && hasToken:
-		refuse("token", "A launched game is given a new token in %s, so it takes no token or token_file.", wire.EnvToken)
-	case launched:
-	case c.Address == "":
+	case !launched && c.Address == "":
 		refuse("address", "A gabp game needs a launch block, or the address and token of a running game.")
-	case c.Transport != "":
+	case c.Address != "" && c.Transport != "":
 		refuse("transport", "The address already says how the game is reached. Remove transport.")
-	case !hasToken:
+	case !launched && !hasToken:
 		refuse("token", "Attaching needs the game's token. Set token or token_file, and check that it is not empty.")
 	case c.Token != "" && c.TokenFile != "":
 		refuse("token_file", "Set token or token_file, not both.")
@@ -82,9 +77,9 @@ func (c *Config) Check(launched bool) error {
 }
 
 // Identity implements engines.Shared.
-func (c *Config) Identity(launched bool) string {
+func (c *Config) Identity(bool) string {
 	address, err := client.ParseAddress(c.Address)
-	if launched || err != nil {
+	if err != nil {
 		return ""
 	}
 	return "gabp " + address.Name

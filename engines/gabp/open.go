@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,13 +22,15 @@ import (
 // Open implements engines.Config.
 func (c *Config) Open(ctx context.Context, start engines.Start) (engines.Session, error) {
 	s := &session{config: c, inbox: newInbox(), judged: map[string]progress{}, removePipe: func() {}}
-	reach := s.attach
-	if start.Launcher != nil {
-		reach = s.launch
+	var err error
+	if c.Address != "" {
+		s.address, err = client.ParseAddress(c.Address)
 	}
-	stream, err := reach(ctx, start)
+	if err == nil && start.Launcher != nil {
+		err = s.launch(ctx, start.Launcher)
+	}
 	if err == nil {
-		err = s.join(ctx, stream)
+		err = s.connect(ctx, start.Conceal)
 	}
 	if err == nil {
 		err = s.prepare(ctx)
@@ -39,48 +42,78 @@ func (c *Config) Open(ctx context.Context, start engines.Start) (engines.Session
 	return s, nil
 }
 
-func (s *session) launch(ctx context.Context, start engines.Start) (stream io.ReadWriteCloser, err error) {
+func (s *session) launch(ctx context.Context, launcher engines.Launcher) error {
 	transport := cmp.Or(s.config.Transport, wire.TransportTCP)
-	options := engines.LaunchOptions{Env: map[string]string{wire.EnvTransport: transport}, Stdio: transport == wire.TransportStdio}
+	options := engines.LaunchOptions{Env: map[string]string{}, Stdio: transport == wire.TransportStdio}
+	if transport != wire.TransportTCP {
+		options.Env[wire.EnvTransport] = transport
+	}
 	if transport == wire.TransportPipe {
 		address, remove, err := client.NewPipe()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		s.address, s.removePipe, options.Env[wire.EnvPipe] = address, remove, address.Name
 	}
-	process, err := start.Launcher.Launch(ctx, options)
+	process, err := launcher.Launch(ctx, options)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.process, s.token = process, process.Token()
-	switch transport {
-	case wire.TransportStdio:
-		return process.Stdio(), nil
-	case wire.TransportTCP:
+	if transport == wire.TransportTCP && s.address.Name == "" {
 		s.address = client.Loopback(process.Port())
 	}
-	stream, err = client.Await(ctx, s.address, process.Exited())
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, engines.Errorf(engines.CodeLaunch, "the game never listened on %s: %w", s.address, err).
-			WithHint("Its bridge must read %s and %s from the environment.", wire.EnvPort, wire.EnvToken)
-	}
-	return stream, err
+	return nil
 }
 
-func (s *session) attach(ctx context.Context, start engines.Start) (stream io.ReadWriteCloser, err error) {
-	if s.address, err = client.ParseAddress(s.config.Address); err != nil {
-		return nil, err
+// connect tries again while a launched game's log may still hold no token, or its last launch's.
+func (s *session) connect(ctx context.Context, conceal func(string)) error {
+	for {
+		stream, err := s.dial(ctx)
+		if err != nil {
+			return err
+		}
+		token, err := s.config.readToken()
+		if token != "" {
+			s.token = token
+			conceal(token)
+		}
+		if err == nil {
+			err = s.join(ctx, stream)
+		}
+		if err == nil {
+			return nil
+		}
+		_ = stream.Close()
+		if s.process == nil || s.config.TokenFile == "" || s.address.Name == "" || engines.AsError(err, "").Code != engines.CodeUnreachable {
+			return err
+		}
+		select {
+		case <-time.After(100 * time.Millisecond):
+		case <-ctx.Done():
+			return err
+		}
 	}
-	if s.token, err = s.config.readToken(); err != nil {
-		return nil, err
+}
+
+func (s *session) dial(ctx context.Context) (io.ReadWriteCloser, error) {
+	if s.process == nil {
+		stream, err := client.Dial(ctx, s.address)
+		if err != nil {
+			return nil, engines.Errorf(engines.CodeUnreachable, "nothing answers at %s: %w", s.address, err).
+				WithHint("Start the game with its bridge enabled, or give it a launch block.")
+		}
+		return stream, nil
 	}
-	start.Conceal(s.token)
-	if stream, err = client.Dial(ctx, s.address); err != nil {
-		return nil, engines.Errorf(engines.CodeUnreachable, "nothing answers at %s: %w", s.address, err).
-			WithHint("Start the game with its bridge enabled, or give it a launch block.")
+	if s.address.Name == "" {
+		return s.process.Stdio(), nil
 	}
-	return stream, nil
+	stream, err := client.Await(ctx, s.address, s.process.Exited())
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, engines.Errorf(engines.CodeLaunch, "the game did not listen on %s within its start_timeout", s.address).
+			WithHint("Its bridge must read %s and %s from the environment, or the game block must give its address.", wire.EnvPort, wire.EnvToken)
+	}
+	return stream, err
 }
 
 func (c *Config) readToken() (string, error) {
