@@ -28,6 +28,7 @@ func (a *app) commands() []*cobra.Command {
 		a.fmtCommand(),
 		a.stepsCommand(),
 		a.sandboxCommand(),
+		a.conformCommand(),
 		a.versionCommand(),
 	}
 }
