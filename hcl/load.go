@@ -44,7 +44,9 @@ type loader struct {
 	blocks    map[string][]*hclsyntax.Block
 	names     uniqueNames
 	usedFlows map[string]bool
+	// planned counts the blocks expanded so far, and flowSizes what each flow expands to.
 	planned   int
+	flowSizes map[string]int
 }
 
 var topLevelBlocks = []string{"include", "variable", "locals", "game", "lease", "flow", "scenario"}
@@ -56,7 +58,7 @@ func newLoader(path string, options Options, sources map[string]*sourceFile, fou
 			options: options, sources: sources, globals: options.baseContext(),
 			variables: map[string]*variable{}, locals: map[string]*hclsyntax.Attribute{}, flows: map[string]*hclsyntax.Block{},
 		},
-		found: found, blocks: map[string][]*hclsyntax.Block{}, names: uniqueNames{}, usedFlows: map[string]bool{},
+		found: found, blocks: map[string][]*hclsyntax.Block{}, names: uniqueNames{}, usedFlows: map[string]bool{}, flowSizes: map[string]int{},
 	}
 }
 

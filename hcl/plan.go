@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	maxPlannedSteps = 1_000_000
-	maxFlowDepth    = 32
-	defaultRounds   = 100
+	maxFlowDepth  = 32
+	defaultRounds = 100
 )
 
 // planner checks steps in the order that they will run. It is copied on the way into a block.
@@ -46,6 +45,9 @@ var structureBlocks = []string{"window", "repeat", "use"}
 
 // body plans the blocks inside parent, less those of the types that the caller reads itself.
 func (p planner) body(parent *hclsyntax.Block, own ...string) []Node {
+	if !p.fits(parent) {
+		return nil
+	}
 	var nodes []Node
 	empty := true
 	for _, block := range parent.Body.Blocks {
@@ -53,12 +55,6 @@ func (p planner) body(parent *hclsyntax.Block, own ...string) []Node {
 			continue
 		}
 		empty = false
-		if p.planned++; p.planned > maxPlannedSteps {
-			if p.planned == maxPlannedSteps+1 {
-				p.found.add(block.DefRange(), "Too many steps", "A campaign may expand to %d steps. Use repeat for a long run.", maxPlannedSteps)
-			}
-			return nil
-		}
 		if node := p.node(block, own); node != nil {
 			nodes = append(nodes, node)
 		}
