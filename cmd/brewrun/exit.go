@@ -33,6 +33,8 @@ func exitCodeOf(code engines.Code) exitCode {
 		return exitInterrupted
 	case code.Misuse() || code == codeBadCampaign || code == codeNothingMatched || code == reporters.CodeNothingRan:
 		return exitUsage
+	case code == reporters.CodeDuplicateShard || code == reporters.CodeMismatchedShard || code == reporters.CodeMissingShard:
+		return exitUsage
 	case code.Inconclusive():
 		return exitUnreachable
 	}

@@ -19,12 +19,24 @@ import (
 )
 
 type runFlags struct {
-	load    loadFlags
-	stage   stageFlags
-	policy  runner.Policy
-	pattern string
-	tags    []string
-	list    bool
+	load                                            loadFlags
+	stage                                           stageFlags
+	policy                                          runner.Policy
+	pattern                                         string
+	tags                                            []string
+	list                                            bool
+	nightly                                         nightlyFlags
+	repeat                                          int
+	lastFailed, failOnFlaky, updateBaselines, watch bool
+}
+
+// suite is what a run is to play.
+type suite struct {
+	campaigns []*hcl.Campaign
+	planned   []runner.Planned
+	// whole is set when planned is one shard's part.
+	whole  *reporters.Suite
+	output output.Options
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -42,6 +54,15 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the selected scenarios and play none")
 	cmd.Flags().IntVar(&flags.policy.Retries, "retries", 0, "try a failed scenario `N` more times; one that then passes is flaky")
 	cmd.Flags().BoolVar(&flags.policy.FailFast, "fail-fast", false, "start no scenario after one has failed")
+	cmd.Flags().BoolVar(&flags.lastFailed, "last-failed", false, "play only what failed in the run that the output folder holds")
+	cmd.Flags().IntVar(&flags.repeat, "repeat", 1, "play each scenario `N` times; any failure fails the run")
+	cmd.Flags().BoolVar(&flags.failOnFlaky, "fail-on-flaky", false, "fail the run if a scenario passed only on a retry")
+	cmd.Flags().BoolVar(&flags.updateBaselines, "update-baselines", false, "write missing and mismatched baselines, where the scenario otherwise passes")
+	cmd.Flags().BoolVar(&flags.watch, "watch", false, "keep going, and replay what each saved file affects")
+	flags.nightly.register(cmd)
+	for _, other := range []string{"list", "shard", "history", "last-failed"} {
+		cmd.MarkFlagsMutuallyExclusive("watch", other)
+	}
 	return cmd
 }
 
@@ -57,36 +78,53 @@ func (f runFlags) selection() (selection runner.Selection, err error) {
 }
 
 func (a *app) run(ctx context.Context, paths []string, flags runFlags) error {
-	selection, err := flags.selection()
+	if flags.watch {
+		return a.watch(ctx, paths, flags)
+	}
+	suite, err := a.loadSuite(paths, flags)
 	if err != nil {
 		return err
+	}
+	if flags.list {
+		a.list(suite.planned)
+		return nil
+	}
+	return a.play(ctx, suite, flags)
+}
+
+func (a *app) loadSuite(paths []string, flags runFlags) (s suite, err error) {
+	selection, err := flags.selection()
+	if err != nil {
+		return s, err
 	}
 	options, err := a.loadOptions(flags.load)
 	if err != nil {
-		return err
+		return s, err
 	}
-	campaigns, diags := hcl.Load(expand(paths), options)
-	if len(diags) > 0 {
+	var diags hcl.Diagnostics
+	if s.campaigns, diags = hcl.Load(expand(paths), options); len(diags) > 0 {
 		_ = a.refuse(diags)
-		return a.reportRefusal(campaigns, flags, reportedDiagnostics(diags)...)
+		return s, a.reportRefusal(s.campaigns, flags, reportedDiagnostics(diags)...)
 	}
-	all := runner.Plan(campaigns)
-	planned := selection.Select(all)
-	if len(planned) == 0 {
+	all := runner.Plan(s.campaigns)
+	if s.planned = selection.Select(all); len(s.planned) == 0 {
 		failure := nothingMatched(all, flags)
 		a.say(a.stderr, "brewrun: "+failure.Message+"\n"+failure.Hint+"\n")
-		return a.reportRefusal(campaigns, flags, *runner.ReportedError(failure, nil))
+		return s, a.reportRefusal(s.campaigns, flags, *runner.ReportedError(failure, nil))
 	}
-	if flags.list {
-		a.list(planned)
-		return nil
-	}
-	stage, err := a.openStage(flags.stage, output.Options{Live: []reporters.Sink{a.console(flags.stage)}})
+	err = s.narrow(flags)
+	return s, err
+}
+
+func (a *app) play(ctx context.Context, s suite, flags runFlags) error {
+	s.output.Live = []reporters.Sink{a.console(flags.stage)}
+	stage, err := a.openStage(flags.stage, s.output)
 	if err != nil {
 		return err
 	}
-	end := stage.Begin(runName(campaigns), planned)
-	end(stage.Run(ctx, planned, flags.policy)...)
+	stage.UpdateBaselines, stage.FailOnFlaky, stage.Suite = flags.updateBaselines, flags.failOnFlaky, s.whole
+	end := stage.Begin(runName(s.campaigns), s.planned)
+	end(stage.Run(ctx, s.planned, flags.policy)...)
 	return closeStage(stage)
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/brewrun/brewrun/runner"
 )
 
+const defaultOut = "brewrun-out"
+
 // Games are heavy, so a large machine does not get a worker for every core unasked.
 const mostDefaultWorkers = 8
 
@@ -24,7 +26,7 @@ type stageFlags struct {
 }
 
 func (f *stageFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.out, "out", "brewrun-out", "write reports and evidence to `DIR`")
+	cmd.Flags().StringVar(&f.out, "out", defaultOut, "write reports and evidence to `DIR`")
 	cmd.Flags().IntVar(&f.workers, "workers", min(runtime.NumCPU(), mostDefaultWorkers), "play `N` games at once")
 	cmd.Flags().BoolVar(&f.headed, "headed", false, "show the browser")
 }
@@ -39,6 +41,9 @@ func (a *app) openStage(flags stageFlags, options output.Options) (*runner.Stage
 		return nil, errors.New("--workers must be at least 1")
 	}
 	options.Mask = a.mask
+	if onGitHub() {
+		options.Live = append(options.Live, githubSink{a, reporters.NewFold()})
+	}
 	folder, err := output.Open(flags.out, options)
 	if err != nil {
 		return nil, err

@@ -36,27 +36,28 @@ func Open(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("cannot read the history: %w", err)
 	}
 	for _, name := range names {
-		record, err := readRecord(name)
+		record, err := ReadRecord(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue // another run has just pruned it
 		} else if err != nil {
-			return nil, fmt.Errorf("cannot read the history file %s: %w", name, err)
+			return nil, err
 		}
 		folder.Records = append(folder.Records, record)
 	}
 	return folder, nil
 }
 
-func readRecord(name string) (record Record, err error) {
+// ReadRecord reads one file of a history.
+func ReadRecord(name string) (record Record, err error) {
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return record, err
+		return record, fmt.Errorf("cannot read the history: %w", err)
 	}
 	if err := json.Unmarshal(data, &record); err != nil {
-		return record, fmt.Errorf("it is damaged, so delete it: %w", err)
+		return record, fmt.Errorf("%s is not a whole history file: %w", name, err)
 	}
 	if record.Version != Version {
-		return record, fmt.Errorf("it has format version %d, and this brewrun reads version %d", record.Version, Version)
+		return record, fmt.Errorf("the history file %s has format version %d, and this brewrun reads version %d", name, record.Version, Version)
 	}
 	return record, nil
 }
