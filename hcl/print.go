@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/steps"
 	"github.com/brewrun/brewrun/steps/condition"
@@ -110,11 +108,7 @@ func (p printer) value(value any) string {
 		return "[" + strings.Join(items, ", ") + "]"
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			name := key
-			if !hclsyntax.ValidIdentifier(key) || key == "for" {
-				name = Quote(key)
-			}
-			items = append(items, name+" = "+p.value(v[key]))
+			items = append(items, objectKey(key)+" = "+p.value(v[key]))
 		}
 		return "{" + strings.Join(items, ", ") + "}"
 	}

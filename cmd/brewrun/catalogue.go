@@ -27,6 +27,7 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.fmtCommand(),
 		a.stepsCommand(),
+		a.gamesCommand(),
 		a.reportCommand(),
 		a.mergeCommand(),
 		a.compareCommand(),

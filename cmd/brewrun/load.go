@@ -30,17 +30,12 @@ func (f *loadFlags) register(cmd *cobra.Command) {
 func (a *app) loadOptions(flags loadFlags) (hcl.Options, error) {
 	options := hcl.Options{
 		Engines: a.engines, Steps: a.steps, LookupEnv: os.LookupEnv, Conceal: a.mask.Add,
-		Vars: map[string]string{}, VarFiles: flags.varFiles, Profile: flags.profile,
-	}
-	for i, assignment := range flags.vars {
-		name, value, ok := strings.Cut(assignment, "=")
-		if !ok || name == "" {
-			// The text may be a secret, so it is not repeated.
-			return options, fmt.Errorf("--var number %d is not NAME=VALUE", i+1)
-		}
-		options.Vars[name] = value
+		VarFiles: flags.varFiles, Profile: flags.profile,
 	}
 	var err error
+	if options.Vars, err = assigned("--var", flags.vars); err != nil {
+		return options, err
+	}
 	if options.Dir, err = os.Getwd(); err == nil {
 		options.Executable, err = os.Executable()
 	}
@@ -48,6 +43,20 @@ func (a *app) loadOptions(flags loadFlags) (hcl.Options, error) {
 		return options, engines.AsError(err, engines.CodeInternal)
 	}
 	return options, nil
+}
+
+// assigned reads the values of a flag that takes NAME=VALUE.
+func assigned(flag string, assignments []string) (map[string]string, error) {
+	values := map[string]string{}
+	for i, assignment := range assignments {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok || name == "" {
+			// The text may be a secret, so it is not repeated.
+			return nil, fmt.Errorf("%s number %d is not NAME=VALUE", flag, i+1)
+		}
+		values[name] = value
+	}
+	return values, nil
 }
 
 // expand resolves patterns, which Windows shells leave alone. One that matches nothing is kept, to be reported.

@@ -54,6 +54,7 @@ type Claim struct {
 	Port        int                   `json:"port,omitempty"`
 	Token       string                `json:"token,omitempty"`
 
+	PIDs        []int `json:"pids,omitempty"`
 	HostPID     int   `json:"host_pid"`
 	HostCreated int64 `json:"host_created"`
 	// Control is the host's loopback address, and Secret what it asks of callers.

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/runner/launch"
 )
 
 func (c Claim) ask(ctx context.Context, action string) (report Report, err error) {
@@ -49,7 +50,7 @@ func (c Claim) End(ctx context.Context, force bool) error {
 		case !c.current():
 			return nil
 		case force && ctx.Err() == nil:
-			return c.killHost()
+			return c.killHost(ctx)
 		}
 		return err
 	}
@@ -70,7 +71,7 @@ func (c Claim) current() bool {
 }
 
 // killHost leaves the game to the host's watchdog.
-func (c Claim) killHost() error {
+func (c Claim) killHost(ctx context.Context) error {
 	// Linux works a start time out from the clock, so it can be off by a little.
 	const slack = 2000
 	host, err := os.FindProcess(c.HostPID)
@@ -80,7 +81,7 @@ func (c Claim) killHost() error {
 	if err := host.Kill(); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		return err
 	}
-	return c.Clear()
+	return errors.Join(launch.AwaitExit(ctx, c.PIDs), c.Clear())
 }
 
 // Guest is a use of a running game. Ending it leaves the game up.

@@ -90,6 +90,7 @@ func Occupy(ctx context.Context, slot Slot, spec engines.LaunchSpec, conceal fun
 func (h *Host) Publish(game *launch.Process, options engines.LaunchOptions) error {
 	h.game.Store(game)
 	h.claim.State, h.claim.Port, h.claim.Token, h.claim.Options = Running, game.Port(), game.Token(), options
+	h.claim.PIDs = game.PIDs()
 	return h.claim.write()
 }
 
