@@ -117,6 +117,7 @@ func (a *app) loadSuite(paths []string, flags runFlags) (s suite, err error) {
 }
 
 func (a *app) play(ctx context.Context, s suite, flags runFlags) error {
+	a.noteLeftRunning(s.planned)
 	s.output.Live = []reporters.Sink{a.console(flags.stage)}
 	stage, err := a.openStage(flags.stage, s.output)
 	if err != nil {
