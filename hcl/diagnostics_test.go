@@ -95,6 +95,21 @@ var _ = Describe("diagnostics", func() {
 		Expect(diags[2].Line).To(Equal(6))
 	})
 
+	DescribeTable("refuses a value that would outgrow the machine",
+		func(first, next string) {
+			text := "locals {\nv0 = " + first + "\n"
+			for i := range 40 {
+				text += fmt.Sprintf("v%d = %s\n", i+1, strings.ReplaceAll(next, "V", fmt.Sprint("local.v", i)))
+			}
+			Expect(problemsIn(optionsFor(text + "}")).String()).To(ContainSubstring("expression may make"))
+		},
+		Entry("doubled text", `format("%9999s", "a")`, `"${V}${V}${V}${V}${V}${V}${V}${V}"`),
+		Entry("nested loops", `[for a in range(999) : [for b in range(999) : [for c in range(999) : local.wide]]]`+"\n"+`wide = format("%9999s", "a")`, "1"),
+		Entry("a product", "setproduct(range(999), range(999), range(999))", "1"),
+		Entry("padding", `format("%99999999999s", "a")`, "1"),
+		Entry("replacement", `format("%9999s", "a")`, `replace(V, " ", V)`),
+	)
+
 	It("refuses flows that multiply beyond the limit, without expanding them", func() {
 		text := scenario(`use "f0" {}`) + "flow \"f30\" {\nobserve {}\n}\n"
 		for i := range 30 {

@@ -111,6 +111,13 @@ var _ = Describe("a campaign", func() {
 		Entry(nil, "name", engines.TokenPlaceholder, "cannot be passed"),
 	)
 
+	It("evaluates loops over results when the step runs", func() {
+		one := loaded(optionsFor(scenario("dump \"bag\" {}\nchoose { label = join(\"+\", [for item in [1, 2] : result.bag[item] if item > 0]) }"))).Scenarios[0]
+		scope := one.NewScope()
+		scope.Remember("bag", []any{"a", "b", "c"})
+		Expect(one.Steps[1].(*hcl.Step).Call(scope)).To(HaveField("Given", map[string]any{"label": "b+c"}))
+	})
+
 	It("leaves out a switch that is off", func() {
 		setup, err := loaded(optionsFor(everything)).Games[0].Setup("", map[string]any{"cheat": false})
 		Expect(err).NotTo(HaveOccurred())
@@ -184,6 +191,7 @@ var _ = Describe("a file as people save it", func() {
 		Entry("clean", everything),
 		Entry("with a BOM", "\ufeff"+everything),
 		Entry("with CRLF", crlf),
+		Entry("with CR alone", strings.ReplaceAll(everything, "\n", "\r")),
 		Entry("as UTF-16LE", utf16(unicode.LittleEndian, unicode.UseBOM, crlf)),
 		Entry("as UTF-16BE", utf16(unicode.BigEndian, unicode.UseBOM, everything)),
 	)

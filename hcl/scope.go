@@ -66,8 +66,10 @@ func (s *Scope) withResults(attributes hclsyntax.Attributes) *Scope {
 	return s.with(condition.Result, cty.ObjectVal(results))
 }
 
-func (s *Scope) lookup(name string) (cty.Value, bool) {
-	for ctx := s.ctx; ctx != nil; ctx = ctx.Parent() {
+func (s *Scope) lookup(name string) (cty.Value, bool) { return lookupIn(s.ctx, name) }
+
+func lookupIn(ctx *hcl.EvalContext, name string) (cty.Value, bool) {
+	for ; ctx != nil; ctx = ctx.Parent() {
 		if value, ok := ctx.Variables[name]; ok {
 			return value, true
 		}
@@ -85,7 +87,7 @@ func (s *Scope) dir(at hcl.Range) string {
 
 // evaluate returns an unknown value if the expression has a problem, so that one mistake gives one message.
 func (s *Scope) evaluate(expression hcl.Expression, found *problems) cty.Value {
-	value, diags := expression.Value(s.ctx)
+	value, diags := limited(expression, s.ctx)
 	for _, diag := range diags {
 		s.explain(diag)
 	}

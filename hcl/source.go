@@ -62,7 +62,7 @@ func (o Options) readSource(path string) (*sourceFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", file.name, err)
 	}
-	file.text = strings.ReplaceAll(string(data), "\r\n", "\n")
+	file.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	file.crlf = len(file.text) < len(data)
 	for line := range strings.Lines(file.text) {
 		file.lineStarts = append(file.lineStarts, file.lineStarts[len(file.lineStarts)-1]+len(line))

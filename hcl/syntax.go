@@ -34,7 +34,9 @@ func (f *sourceFile) parse(found *problems) *hclsyntax.Body {
 	if diags.HasErrors() {
 		return nil
 	}
-	return file.Body.(*hclsyntax.Body)
+	body := file.Body.(*hclsyntax.Body)
+	meterLoops(body)
+	return body
 }
 
 // nestedTooDeeply runs before the parser, whose recursion has no limit of its own.
