@@ -59,6 +59,11 @@ func prepare(command engines.Command) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Windows hands a batch file's arguments to cmd.exe, which would run what they hold.
+	if extension := strings.ToLower(filepath.Ext(path)); (extension == ".bat" || extension == ".cmd") && strings.ContainsAny(strings.Join(command.Argv[1:], ""), "&|<>^%!\"\r\n") {
+		return nil, engines.Errorf(engines.CodeBadArguments, "cannot pass these arguments to the batch file %s as plain text", path).
+			WithHint("Start the game's executable itself, or pass the value in the environment.")
+	}
 	cmd := exec.Command(path, command.Argv[1:]...)
 	cmd.Dir = command.Dir
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {

@@ -108,6 +108,12 @@ var _ = Describe("Starting a game", func() {
 		Entry(nil, func() string { path := write("plain", ""); _ = os.Chmod(path, 0o600); return path }, "not executable"),
 	)
 
+	It("refuses arguments that a batch file would run as commands", func() {
+		spec := game("")
+		spec.Argv = []string{write("game.BAT", ""), "a&b"}
+		Expect(refusal(spec)).To(MatchError(ContainSubstring("batch file")))
+	})
+
 	It("names a missing working directory", func() {
 		spec := game("")
 		spec.Dir += "/absent"

@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
+	"runtime"
 	"sync"
 	"syscall"
 
@@ -23,6 +25,8 @@ const watchdogName = "brewrun-watchdog"
 
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == watchdogName {
+		// A signal meant for all of brewrun must not end the watch early.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 		keepWatch(os.Stdin)
 		syscall.Exit(0)
 	}
@@ -105,6 +109,10 @@ func (w *watchdogLink) tell(d duty) error {
 
 func (w *watchdogLink) start() error {
 	self, err := os.Executable()
+	if runtime.GOOS == "linux" {
+		// This survives a rebuild of the binary, and is not swept up by ending every process called brewrun.
+		self, err = "/proc/self/exe", nil
+	}
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ const (
 	actionKill  = "kill"
 
 	requestBytes  = 1 << 10
-	answerTimeout = 5 * time.Second
+	answerTimeout = 3 * time.Second
 )
 
 // Report is a host's account of its game.
@@ -49,6 +49,7 @@ type Report struct {
 // Host is this process's hold on a slot.
 type Host struct {
 	claim    Claim
+	spec     engines.LaunchSpec
 	secret   string
 	lock     *flock.Flock
 	listener net.Listener
@@ -70,12 +71,12 @@ func Occupy(ctx context.Context, slot Slot, spec engines.LaunchSpec, conceal fun
 	if err != nil {
 		return nil, nil, err
 	}
-	h := &Host{lock: lock, secret: rand.Text(), conceal: conceal, ended: make(chan struct{})}
+	h := &Host{spec: spec, lock: lock, secret: rand.Text(), conceal: conceal, ended: make(chan struct{})}
 	if h.listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
 		return nil, nil, errors.Join(err, lock.Close())
 	}
 	h.claim = Claim{
-		Slot: slot, State: Starting, Profile: spec.Profile, Since: time.Now(), Fingerprint: Fingerprint(spec),
+		Slot: slot, State: Starting, Profile: spec.Profile, Since: time.Now(),
 		HostPID: os.Getpid(), HostCreated: created(os.Getpid()), Control: h.listener.Addr().String(), Secret: h.secret,
 	}
 	if err := h.claim.write(); err != nil {
@@ -90,7 +91,7 @@ func Occupy(ctx context.Context, slot Slot, spec engines.LaunchSpec, conceal fun
 func (h *Host) Publish(game *launch.Process, options engines.LaunchOptions) error {
 	h.game.Store(game)
 	h.claim.State, h.claim.Port, h.claim.Token, h.claim.Options = Running, game.Port(), game.Token(), options
-	h.claim.PIDs = game.PIDs()
+	h.claim.PIDs, h.claim.Fingerprint = game.PIDs(), Fingerprint(h.spec)
 	return h.claim.write()
 }
 
