@@ -24,7 +24,7 @@ const (
 
 var disabledFeatures = []string{
 	"AutofillServerCommunication", "BackForwardCache", "DialMediaRouteProvider", "GlobalMediaControls",
-	"HttpsUpgrades", "LensOverlay", "MediaRouter", "OptimizationHints", "PaintHolding",
+	"HttpsUpgrades", "LensOverlay", "LocalNetworkAccessChecks", "MediaRouter", "OptimizationHints", "PaintHolding",
 	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "Translate",
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI",
 }

@@ -197,8 +197,6 @@ func (t *tab) load(ctx context.Context, script string) error {
 		failure.Detail = strings.Join(causes, "\n")
 		return failure
 	}
-	// Going back must not leave the game.
-	_, _ = send(ctx, t, page.ResetNavigationHistory, cdp.Empty{})
 	return nil
 }
 
@@ -212,6 +210,9 @@ func (t *tab) retire(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, retireLimit)
 	defer cancel()
 	result, err := send(ctx, t, runtime.Evaluate, runtime.EvaluateParams{Expression: "__brewrun.retire()"})
+	if err == nil {
+		_, err = send(ctx, t, page.ResetNavigationHistory, cdp.Empty{})
+	}
 	if err == nil && t.hasCookies.Swap(false) {
 		_, err = send(ctx, t, network.ClearBrowserCookies, cdp.Empty{})
 	}

@@ -1,10 +1,11 @@
 // Keeps play inside the game, and carries files and the clock across its edges.
 import { clock } from "./clock.js";
 import { fault } from "./faults.js";
-import { emit, intercept, real } from "./host.js";
+import { emit, globals, intercept, real } from "./host.js";
 import { natives } from "./natives.js";
-import { track } from "./pending.js";
+import { track, trackUntil } from "./pending.js";
 import { dice } from "./random.js";
+import { RETIRED_PATH } from "./storage.js";
 
 const CARRIED_KEY = "__brewrunCarried";
 const LARGEST_DOWNLOAD = 32 << 20;
@@ -69,6 +70,15 @@ export function installBorders(frame) {
     else if (address) frame.location.href = String(address);
     return frame;
   };
+  for (const [name, direction] of Object.entries({ back: -1, forward: 1, go: 0 })) {
+    intercept(frame.History.prototype, name, (call, _, [distance]) => {
+      const { navigation } = globals;
+      const entry = navigation?.entries()[navigation.currentEntry.index + (direction || Number(distance) | 0)];
+      if (navigation && (!entry || entry.url.endsWith(RETIRED_PATH))) return; // from before the game began
+      trackUntil(frame, ["popstate", "pagehide"], 500);
+      call();
+    });
+  }
   frame.close = () => {};
   frame.addEventListener(
     "click",

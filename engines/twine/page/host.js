@@ -76,6 +76,13 @@ export function intercept(owner, name, around) {
   });
 }
 
+/** @param {object} owner @param {string} name @param {(call: () => any, self: any) => any} around */
+export function interceptSetter(owner, name, around) {
+  const property = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
+  intercept(property, "set", around);
+  Object.defineProperty(owner, name, property);
+}
+
 /** @param {string | null | undefined} text */
 export function oneLine(text) {
   return (text ?? "").replace(/\s+/g, " ").trim();

@@ -1,5 +1,5 @@
 // Work that takes real time, such as loading. An action is not over until it is done.
-import { intercept, real } from "./host.js";
+import { intercept, interceptSetter, real } from "./host.js";
 
 /** A request that stays open longer is taken for a stream, and left running. */
 const PATIENCE_MS = 10000;
@@ -24,7 +24,7 @@ export function track(promise, patience = PATIENCE_MS) {
 }
 
 /** @param {EventTarget} target @param {string[]} types @param {number} [patience] */
-function trackUntil(target, types, patience) {
+export function trackUntil(target, types, patience) {
   track(new real.Promise((resolve) => types.forEach((type) => target.addEventListener(type, resolve, { once: true, capture: true }))), patience);
 }
 
@@ -62,19 +62,26 @@ export function installPending(frame) {
   promised(frame.Blob.prototype, ["text", "arrayBuffer"]);
   evented(frame.XMLHttpRequest.prototype, ["send"]);
   evented(frame.FileReader.prototype, ["readAsText", "readAsDataURL", "readAsArrayBuffer", "readAsBinaryString"]);
-  for (const name of ["back", "forward", "go"]) {
-    intercept(frame.History.prototype, name, (call) => {
-      trackUntil(frame, ["popstate", "pagehide"], 500);
-      return call();
-    });
-  }
-  // Canvas games load images that are never in the document.
-  const source = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(frame.HTMLImageElement.prototype, "src"));
-  intercept(source, "set", (call, image) => {
-    call();
-    trackLoading(image);
+  // Games load images and sounds that are never in the document.
+  /** @type {(call: () => any, element: Element) => any} */
+  const loads = (call, element) => {
+    const result = call();
+    trackLoading(element);
+    return result;
+  };
+  for (const kind of [frame.HTMLImageElement, frame.HTMLMediaElement]) interceptSetter(kind.prototype, "src", loads);
+  for (const name of ["load", "play"]) intercept(frame.HTMLMediaElement.prototype, name, loads);
+  frame.Audio = new Proxy(frame.Audio, {
+    construct(...args) {
+      const sound = /** @type {HTMLAudioElement} */ (Reflect.construct(...args));
+      return loads(() => sound, sound);
+    },
   });
-  Object.defineProperty(frame.HTMLImageElement.prototype, "src", source);
+}
+
+/** Fonts are asked for when text is laid out. */
+export function trackFonts() {
+  if (document.fonts.status === "loading") track(document.fonts.ready, 2000);
 }
 
 /** @param {any} element */
@@ -86,9 +93,8 @@ function trackLoading(element) {
       break;
     case "audio":
     case "video":
-      if (element.preload !== "none" && element.readyState === 0 && (element.src || element.firstElementChild) && !element.error) {
-        trackUntil(element, ["loadedmetadata", "error", "suspend"], 1000);
-      }
+      if (element.readyState > 0 || element.error || (element.preload === "none" && element.paused)) break;
+      if (element.src || element.querySelector("source")) trackUntil(element, ["loadedmetadata", "error", "suspend"], 1000);
       break;
     case "script":
       if (element.src && /^(|module|.*javascript)$/.test(element.type)) trackUntil(element, ["load", "error"], 2000);

@@ -2,7 +2,7 @@
 import { story } from "./format.js";
 import { Refusal } from "./host.js";
 import { natives } from "./natives.js";
-import { workIsPending } from "./pending.js";
+import { trackFonts, workIsPending } from "./pending.js";
 import { callProfile, profileTool } from "./profile.js";
 import { drain, noticeEntry, play } from "./settle.js";
 import { toPlain } from "./values.js";
@@ -40,6 +40,7 @@ export async function currentView() {
 export async function report(whole) {
   noticeEntry();
   let view = await currentView();
+  trackFonts();
   if (workIsPending()) {
     play.changed = false;
     await drain();

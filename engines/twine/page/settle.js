@@ -7,10 +7,16 @@ import { story } from "./format.js";
 import { generic } from "./formats/generic.js";
 import { emit, nextFrame, nextTask, real, settings, sleep } from "./host.js";
 import { pendingWorkDone, trackAdded, workIsPending } from "./pending.js";
+import { profileTool } from "./profile.js";
 import { dice } from "./random.js";
+import { isShown } from "./reach.js";
+import { clickableSelector } from "./reader.js";
 
 /** A redirect fires within this long of entering a passage. */
 const REDIRECT_MS = 120;
+/** A typewriter's pauses are shorter than this. */
+const KEYSTROKE_MS = 400;
+const LONGEST_TYPING_MS = 120000;
 const MOST_REDIRECTS = 200;
 const LONGEST_START_MS = 30000;
 /** No player could tell apart two changes this close together. */
@@ -140,8 +146,24 @@ async function settleInRealTime() {
   noticeEntry();
 }
 
-/** Gives the game time to answer an action, and follows its redirects. @param {number} [end] */
-export async function settle(end = clock.now + settings.settle) {
+/** Gives the game time to answer an action. Text that is being typed is typed out, unless that could cost a choice. */
+export async function settle() {
+  await settleAt(clock.now + settings.settle);
+  if (play.entry.now + REDIRECT_MS > clock.now) return; // still redirecting
+  const [giveUp, entriesBefore] = [clock.now + LONGEST_TYPING_MS, play.entries];
+  let length = -1;
+  while (!settings.realTime && clock.now - lastChangeAt < KEYSTROKE_MS && clock.now < giveUp && play.entries === entriesBefore) {
+    const passage = story.format.passage();
+    const typed = passage?.textContent?.length ?? 0;
+    if (!passage || typed <= length || nextTimerDue() > clock.now + KEYSTROKE_MS) break;
+    if (profileTool("observe") || [...passage.querySelectorAll(`${clickableSelector()},canvas`)].some(isShown)) break;
+    length = typed;
+    await settleAt(lastChangeAt + KEYSTROKE_MS);
+  }
+}
+
+/** Runs the clock to a time, and on through any redirects. @param {number} end */
+export async function settleAt(end) {
   if (settings.realTime) return settleInRealTime();
   const entriesBefore = play.entries;
   const looping = () => play.entries - entriesBefore > MOST_REDIRECTS;
@@ -159,7 +181,7 @@ export async function skip(variablesChanged) {
   if (due() === Infinity) return false;
   const giveUp = clock.now + 1000;
   play.changed = false;
-  do await settle(due() + GLANCE_MS);
+  do await settleAt(due() + GLANCE_MS);
   while (!play.changed && !borders.leavingSince && due() < giveUp && !variablesChanged());
   return true;
 }

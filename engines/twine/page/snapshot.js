@@ -4,7 +4,7 @@ import { story } from "./format.js";
 import { globals, real, Refusal } from "./host.js";
 import { natives } from "./natives.js";
 import { dice, hashText } from "./random.js";
-import { forgetPlace, play, runPiece, settle } from "./settle.js";
+import { forgetPlace, play, runPiece, settleAt } from "./settle.js";
 import { copyStorage, restoreStorage } from "./storage.js";
 import { fingerprint } from "./values.js";
 
@@ -64,7 +64,7 @@ export async function enterMoment({ entry, storage }) {
     }
   });
   play.entry = { now: entry.now, dice: entry.dice, saved: entry.saved };
-  await settle(entry.settledAt);
+  await settleAt(entry.settledAt);
 }
 
 /** Puts back what the passage could not have, once all else is known to match. @param {any} moment */

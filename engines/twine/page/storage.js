@@ -1,5 +1,7 @@
 // What a game stores, so that the next scenario in this tab finds none of it.
-import { emit, intercept } from "./host.js";
+import { emit, intercept, interceptSetter } from "./host.js";
+
+export const RETIRED_PATH = "/.retired";
 
 let retired = false;
 
@@ -23,12 +25,10 @@ export function installStorage(frame) {
   for (const name of ["Worker", "SharedWorker"].filter((name) => scope[name])) {
     scope[name] = new Proxy(scope[name], { construct: (...args) => lasting(() => Reflect.construct(...args)) });
   }
-  const cookie = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(frame.Document.prototype, "cookie"));
-  intercept(cookie, "set", (call) => {
+  interceptSetter(frame.Document.prototype, "cookie", (call) => {
     emit({ kind: "cookie" });
     return call();
   });
-  Object.defineProperty(frame.Document.prototype, "cookie", cookie);
 
   // Games save as the page closes.
   for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
@@ -43,7 +43,7 @@ export function retire() {
   sessionStorage.clear();
   window.name = "";
   // Loading the same address again would be a reload, which restores forms and scrolling.
-  history.replaceState(null, "", "/.retired");
+  history.replaceState(null, "", RETIRED_PATH);
 }
 
 export function copyStorage() {
