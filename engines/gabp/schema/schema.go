@@ -47,7 +47,7 @@ func Parse(input map[string]any) (*Checker, error) {
 			delete(root, "$schema")
 		}
 	}
-	allowNulls(plain)
+	mend(plain)
 	data, err := json.Marshal(plain)
 	if err != nil {
 		return nil, err
@@ -59,14 +59,20 @@ func Parse(input map[string]any) (*Checker, error) {
 	return New(&parsed)
 }
 
-// allowNulls turns OpenAPI's `nullable: true` into JSON Schema.
-func allowNulls(node any) {
+// mend turns OpenAPI's `nullable: true` into JSON Schema, and leaves a pattern
+// that Go cannot read, such as a lookahead, for the bridge to check.
+func mend(node any) {
 	object, _ := node.(map[string]any)
 	if kind, single := object["type"].(string); single && object["nullable"] == true {
 		object["type"] = []any{kind, "null"}
 	}
+	if pattern, given := object["pattern"].(string); given {
+		if _, err := regexp.Compile(pattern); err != nil {
+			delete(object, "pattern")
+		}
+	}
 	for _, child := range object {
-		allowNulls(child)
+		mend(child)
 	}
 }
 

@@ -101,7 +101,7 @@ func (r *Reader) readBody(length int) ([]byte, error) {
 	body := bytes.NewBuffer(make([]byte, 0, min(length, trusted)+bytes.MinRead))
 	_, err := io.CopyN(body, r.source, int64(length))
 	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
+		return nil, io.ErrUnexpectedEOF
 	}
 	return body.Bytes(), err
 }

@@ -51,13 +51,13 @@ func Encode(message Outgoing) ([]byte, error) {
 func Decode(body []byte) (Message, error) {
 	var message Message
 	if !utf8.Valid(body) {
-		return message, malformed("the body is not UTF-8")
+		return Message{}, malformed("the body is not UTF-8")
 	}
 	if err := json.Unmarshal(body, &message); err != nil {
-		return message, malformed("the body is not a JSON message (%v): %.80q", err, body)
+		return Message{}, malformed("the body is not a JSON message (%v): %.80q", err, body)
 	}
 	if message.V != Version {
-		return message, malformed("the message has version %.40q, not %q", message.V, Version)
+		return Message{}, malformed("the message has version %.40q, not %q", message.V, Version)
 	}
 	return message, nil
 }
