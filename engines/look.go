@@ -146,6 +146,8 @@ type Place struct {
 	// Unshown says why it is never shown by itself (start-up, widget, include).
 	// Such a place does not count towards coverage.
 	Unshown string
+	// Words are the texts that its source compares things with, which may be worth typing.
+	Words []string
 }
 
 // Atlas lists a game's places.

@@ -47,6 +47,34 @@ func (p *places) report() CoverageReport {
 			report.Unvisited = append(report.Unvisited, place.Name)
 		}
 	}
+	explainUnvisited(report.Places)
 	report.Total = report.Visited + len(report.Unvisited)
 	return report
+}
+
+// explainUnvisited gives each missed place that has no reason the one that the links suggest.
+func explainUnvisited(places []Place) {
+	fromSeen, fromMissed := map[string][]string{}, map[string][]string{}
+	for _, place := range places {
+		sources := fromMissed
+		if place.Visited || place.Unshown != "" {
+			sources = fromSeen
+		}
+		for _, link := range place.Links {
+			if link != place.Name {
+				sources[link] = append(sources[link], place.Name)
+			}
+		}
+	}
+	for i, place := range places {
+		switch {
+		case place.Visited || place.Unshown != "" || place.Reason != "":
+		case len(fromSeen[place.Name]) > 0:
+			places[i].Reason = "no link to it was followed from " + List(fromSeen[place.Name])
+		case len(fromMissed[place.Name]) > 0:
+			places[i].Reason = "it lies beyond " + List(fromMissed[place.Name])
+		default:
+			places[i].Reason = "no link names it"
+		}
+	}
 }

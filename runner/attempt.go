@@ -58,6 +58,7 @@ func (a *attempt) play(ctx context.Context) *Failure {
 		collect()
 		return failure
 	}
+	p.Game.played = nil
 	if a.scenario.UsesWindows {
 		p.Release()
 	}

@@ -37,6 +37,7 @@ type Game struct {
 	broken *engines.Error
 
 	memory    steps.Memory
+	played    []steps.Call
 	location  string
 	state     map[string]any
 	logCursor int

@@ -82,7 +82,9 @@ func (p *Player) do(ctx context.Context, call steps.Call, scope *hcl.Scope, sour
 	record := p.Trace.begin(call, source, p.Within)
 	act := func() *engines.Error {
 		return p.Game.within(ctx, call.Limit(p.stepLimit()), call.Def.Name, func(ctx context.Context) (err error) {
-			record.Result, err = p.invoke(ctx, call, scope, &record.Outcome)
+			if record.Result, err = p.invoke(ctx, call, scope, &record.Outcome); err == nil {
+				p.remember(call)
+			}
 			return err
 		})
 	}

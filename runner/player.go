@@ -26,6 +26,8 @@ type Player struct {
 	Patience time.Duration
 	// Within lists what encloses its steps, for the report.
 	Within []string
+	// Unrecorded keeps its steps out of Played, for a player that undoes them.
+	Unrecorded bool
 
 	turn *lease.Handle
 	role *hcl.Lease

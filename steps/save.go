@@ -55,3 +55,9 @@ func (m *Memory) PutSave(name string, snapshot engines.Snapshot) {
 	}
 	m.saves[name] = snapshot
 }
+
+// TakeSave removes what the save step stored, and returns it.
+func (m *Memory) TakeSave(name string) engines.Snapshot {
+	defer delete(m.saves, name)
+	return m.saves[name]
+}

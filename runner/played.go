@@ -1,0 +1,24 @@
+package runner
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/brewrun/brewrun/steps"
+)
+
+// remember keeps an action in a form that can be played again anywhere.
+func (p *Player) remember(call steps.Call) {
+	if p.Unrecorded || call.Def.Class == steps.Read || call.Def.Drives {
+		return
+	}
+	if call.When != nil {
+		call.When, call.Given = nil, maps.Clone(call.Given)
+		delete(call.Given, "when")
+	}
+	call.Label = ""
+	p.Game.played = append(p.Game.played, call)
+}
+
+// Played lists the actions that brought the game from its start or reset to where it is. The caller holds the lease.
+func (g *Game) Played() []steps.Call { return slices.Clone(g.played) }
