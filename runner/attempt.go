@@ -28,7 +28,7 @@ type attempt struct {
 func (p *Player) PlayScenario(ctx context.Context, scenario *hcl.Scenario, used bool) (reporters.Outcome, *Failure) {
 	began := time.Now()
 	p.Scope, p.Rules = scenario.NewScope(), scenario.Rules
-	a := &attempt{scenario: scenario, player: p, used: used || scenario.Setup.Attached()}
+	a := &attempt{scenario: scenario, player: p, used: used || p.Game.Setup.Attached()}
 	p.baselines = &baselines{stage: p.Game.Stage, scenario: scenario, uses: map[string]int{}}
 	defer func() { p.baselines = nil }()
 	failure := p.baselines.conclude(a.play(ctx))
@@ -85,6 +85,12 @@ func (a *attempt) prepare(ctx context.Context) *Failure {
 	if !a.used {
 		return nil
 	}
+	return p.Reset(ctx)
+}
+
+// Reset plays the game's reset steps.
+func (p *Player) Reset(ctx context.Context) *Failure {
+	declared := p.Game.Setup.Game
 	// The last scenario may have left an invariant broken; resetting is what mends that.
 	p.waiveInvariants = true
 	defer func() { p.waiveInvariants = false }()

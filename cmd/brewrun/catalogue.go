@@ -6,6 +6,7 @@ import (
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/gabp"
 	"github.com/brewrun/brewrun/engines/twine"
+	"github.com/brewrun/brewrun/runner/explore"
 	"github.com/brewrun/brewrun/steps"
 )
 
@@ -17,12 +18,13 @@ func allEngines() []engines.Engine {
 }
 
 func allSteps() steps.Registry {
-	return steps.Standard()
+	return append(steps.Standard(), explore.Step)
 }
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
+		a.exploreCommand(),
 		a.initCommand(),
 		a.checkCommand(),
 		a.fmtCommand(),

@@ -1,0 +1,202 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/steps"
+	"github.com/brewrun/brewrun/steps/condition"
+)
+
+// The results of replaying a repro.
+const (
+	confirmed   = "confirmed"
+	unconfirmed = "unconfirmed"
+	unverified  = "unverified"
+)
+
+// A search for the way out of a trap has at least this many steps.
+const leastEscapeSteps = 1000
+
+// findings shrinks, replays and writes up what the search met. A suspicion that a replay does not bear out is dropped.
+func (s *search) findings(ctx context.Context) ([]reporters.Finding, error) {
+	traps := slices.Concat(s.deadEnds(), s.softLocks())
+	proofs := make([]*proof, len(s.causes)+len(traps))
+	for i, met := range s.causes {
+		proofs[i] = s.unproven(met)
+	}
+	err := s.share(ctx, s.workers, len(proofs), func(ctx context.Context, on *rig, i int) (err error) {
+		s.meter.say(fmt.Sprintf("shrinking finding %d of %d", i+1, len(proofs)))
+		if i < len(s.causes) {
+			return s.proveFault(ctx, on, s.causes[i], proofs[i])
+		}
+		proofs[i], err = s.proveTrap(ctx, on, traps[i-len(s.causes)])
+		return err
+	})
+	findings := []reporters.Finding{}
+	for _, proved := range proofs {
+		if proved == nil {
+			continue
+		}
+		if stored := s.store(proved); err == nil {
+			err = stored
+		}
+		findings = append(findings, proved.Finding)
+	}
+	return findings, err
+}
+
+func (s *search) wayTo(met *cause) []move {
+	if met.from == nil {
+		return nil
+	}
+	return append(met.from.movesFrom(s.root), met.last)
+}
+
+// unproven is a fault as it was seen. A hang may have been a slow machine, so it alone needs its replay to fail the run.
+func (s *search) unproven(met *cause) *proof {
+	p := s.newProof(met.fault)
+	p.Fails, p.Replay = met.kind != kindHang, unconfirmed
+	calls, _ := s.calls(s.wayTo(met))
+	p.add("It was seen once and not in a replay, so there is no repro. The way there: " + summarise(calls))
+	return p
+}
+
+func (s *search) proveFault(ctx context.Context, on *rig, met *cause, p *proof) error {
+	original := s.wayTo(met)
+	k := &shrinker{search: s, rig: on, shows: func(t transition) bool { return slices.ContainsFunc(t.faults, met.sameCause) }}
+	if !on.canReturn(s.root) || on.lasting && met.kills() {
+		// There is no second try, so the way is given as it was played.
+		*p = *s.newProof(met.fault)
+		p.Fails, p.Replay = true, unverified
+		return s.draft(on, p, original, s.faultsOnWay(met), met.fault)
+	}
+	if met.from != nil {
+		if err := k.shrink(ctx, append(s.shortcut(s.root, met.from), met.last), original); err != nil {
+			return err
+		}
+	}
+	try := func(moves []move, faults []fault) (bool, error) {
+		shown := faults[slices.IndexFunc(faults, met.sameCause)]
+		candidate := s.newProof(shown)
+		if err := s.draft(on, candidate, moves, faults, shown); err != nil {
+			return false, err
+		}
+		failure, err := s.replay(ctx, on, candidate, 0)
+		if failure == nil || !failure.sameCause(shown) && !failure.sameCause(met.fault) {
+			return false, err
+		}
+		if others := slices.DeleteFunc(slices.Clone(met.elsewhere), func(place string) bool { return place == shown.place }); len(others) > 0 {
+			candidate.add("It also shows at " + reporters.List(others) + ".")
+		}
+		candidate.Fails, candidate.Message = true, failure.message
+		s.photograph(ctx, on, candidate)
+		*p = *candidate
+		return true, nil
+	}
+	if len(k.path) > 0 {
+		if done, err := try(movesOf(k.path), s.faultsOf(k.path)); done || err != nil {
+			return err
+		}
+	}
+	_, err := try(original, s.faultsOnWay(met))
+	return err
+}
+
+func (s *search) faultsOf(path []transition) []fault {
+	faults := slices.Clone(s.root.faults)
+	for _, t := range path {
+		faults = append(faults, t.faults...)
+	}
+	return faults
+}
+
+func (s *search) faultsOnWay(met *cause) (faults []fault) {
+	if met.from == nil {
+		return s.root.faults
+	}
+	for _, on := range met.from.pathFrom(s.root) {
+		faults = append(faults, on.faults...)
+	}
+	return slices.Concat(faults, met.beside)
+}
+
+func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error) {
+	if !on.canReturn(s.root) {
+		return nil, nil
+	}
+	inside := s.root
+	k := &shrinker{search: s, rig: on, shows: func(made transition) bool { return made.to != nil && t.holds(made.to) }}
+	if t.inside != s.root {
+		if err := k.shrink(ctx, s.shortcut(s.root, t.inside), t.inside.movesFrom(s.root)); err != nil || len(k.path) == 0 {
+			return nil, err
+		}
+		inside = k.path[len(k.path)-1].to
+	}
+	wayOut, err := condition.Compile(s.wayOut(t))
+	if err != nil {
+		return nil, err
+	}
+	budget := Budget{Steps: max(leastEscapeSteps, 4*s.reachedAfter)}
+	given := map[string]any{"reach": wayOut.String(), "budget": budget.String()}
+	if len(s.Values) > 0 {
+		given["values"] = anyOf(s.Values)
+	}
+	p := s.newProof(fault{kind: t.kind, place: inside.place})
+	if err := s.draft(on, p, append(movesOf(k.path), newMove(stepName, given)), s.faultsOf(k.path), fault{}); err != nil {
+		return nil, err
+	}
+	// The repro's last step is played here, where it can use this game rather than start others.
+	if failure, err := s.replay(ctx, on, p, 1); failure != nil || err != nil {
+		return nil, err
+	}
+	s.photograph(ctx, on, p)
+	from := &node{parent: inside.parent, via: inside.via, depth: inside.depth}
+	on.at = from
+	escape := s.newSearch([]*rig{on}, from, budget, wayOut)
+	if err := escape.run(ctx); err != nil || escape.reached != nil || len(escape.causes) > 0 || from.face != inside.face {
+		return nil, err
+	}
+	s.describeTrap(p, inside, escape)
+	return p, nil
+}
+
+func (s *search) describeTrap(p *proof, inside *node, escape *search) {
+	_, clocks := escape.novelty.counters()
+	guessed := slices.ContainsFunc(escape.vertices, func(v *vertex) bool { return v.first.guessed })
+	switch {
+	case p.Kind == kindDeadEnd && s.goal == nil:
+		p.Message = "the game ends here"
+	case p.Kind == kindDeadEnd:
+		p.Message, p.Fails = "there is no way on, and this is not one of the game's endings", true
+	default:
+		p.Message, p.Fails = "no ending was found reachable from the start", escape.complete() || clocks && !guessed
+		if call, err := s.call(inside.via.step, inside.via.given); err == nil {
+			p.Message = fmt.Sprintf("no ending was found reachable after %s at %s", call.Summary(), steps.Quote(inside.parent.place))
+		}
+		p.add("From there, " + escape.result().Summary() + ".")
+		if !p.Fails {
+			p.add("A way out may need more steps, or a value that the explorer does not know, so this does not fail the run.")
+		}
+	}
+}
+
+func summarise(calls []steps.Call) string {
+	const most = 40
+	var parts []string
+	if len(calls) > most {
+		parts, calls = []string{"…"}, calls[len(calls)-most:]
+	}
+	for _, call := range calls {
+		if call.Def.Name != stepName {
+			parts = append(parts, call.Summary())
+		}
+	}
+	if len(parts) == 0 {
+		return "start the game"
+	}
+	return strings.Join(parts, " › ")
+}

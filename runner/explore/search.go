@@ -1,0 +1,273 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/steps"
+)
+
+const (
+	// With nothing left to try, the search roams for at least this many steps that bring nothing before it stops.
+	leastRoaming = 120
+	// A move that has killed this many games is not made again at its place.
+	mostKills = 2
+	mostFacts = 4 << 20
+)
+
+// search is a novelty-first search from one node, in rounds of walks.
+type search struct {
+	*explorer
+	graph
+	frontier
+	novelty novelty
+	workers []*rig
+	root    *node
+	budget  Budget
+	// goal is the game's endings, or what is sought.
+	goal    *steps.Condition
+	seeking bool
+	dice    *rand.Rand
+
+	deadline time.Time
+	took     time.Duration
+	round    int
+	spent    int
+	// dry counts the steps since the last new state.
+	dry    int
+	places map[string]bool
+	uses   map[habit]int
+	kills  map[habit]int
+	facts  int
+
+	causes []*cause
+	// reached is the nearest node at which the goal holds, and reachedAfter the steps that finding one took.
+	reached      *node
+	reachedAfter int
+	// answered means that the goal has had an answer somewhere.
+	answered bool
+}
+
+func (e *explorer) newSearch(workers []*rig, root *node, budget Budget, sought *steps.Condition) *search {
+	s := &search{
+		explorer: e, workers: workers, root: root, budget: budget, goal: e.setup.Game.Endings, dice: rand.New(rand.NewPCG(uint64(e.Seed), 0)),
+		graph:   graph{byKey: map[uint64]*vertex{}, tried: map[try]bool{}},
+		novelty: novelty{seen: map[uint64]bool{}, variables: map[uint64]*variable{}, texts: map[string]int{}},
+		places:  map[string]bool{}, uses: map[habit]int{}, kills: map[habit]int{},
+	}
+	if sought != nil {
+		s.goal, s.seeking = sought, true
+	}
+	return s
+}
+
+func (s *search) run(ctx context.Context) error {
+	if err := s.takeRoot(ctx); err != nil || len(s.vertices) == 0 {
+		return err
+	}
+	began := time.Now()
+	defer func() { s.took = time.Since(began) }()
+	if s.budget.Steps == 0 {
+		s.deadline = began.Add(s.budget.time())
+	}
+	for ; !s.finished(); s.round++ {
+		if s.root.parent == nil {
+			s.meter.say(fmt.Sprintf("%s, %s, %s", reporters.Count(len(s.vertices), "state"), reporters.Count(len(s.places), "location"), reporters.Count(len(s.causes), "fault")))
+		}
+		walks := s.allot()
+		made := make([][]transition, len(walks))
+		err := s.share(ctx, s.workers, len(walks), func(ctx context.Context, on *rig, i int) (err error) {
+			made[i], err = s.walkOn(ctx, on, walks[i])
+			return err
+		})
+		for i, job := range walks {
+			s.merge(job, made[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeRoot starts the workers' games, and reads the root from the first.
+func (s *search) takeRoot(ctx context.Context) error {
+	err := s.share(ctx, s.workers, len(s.workers), func(ctx context.Context, _ *rig, i int) error {
+		r := s.workers[i]
+		if r.at == s.root {
+			return nil
+		}
+		faults, err := r.begin(ctx)
+		if i == 0 {
+			s.root.faults = faults
+		}
+		if err == nil && r.alive() {
+			r.at = s.root
+		}
+		return err
+	})
+	first := s.workers[0]
+	if err == nil && first.at != nil {
+		if refusal := first.player.Abilities().RefusesArguments(steps.Call{Def: surveyStep, Args: &s.Args}); refusal != nil {
+			return refusal
+		}
+		err = s.look(ctx, first, s.root)
+	}
+	if !s.seeking {
+		s.record(s.root.faults, nil, move{})
+	}
+	if err == nil && first.at != nil {
+		first.save(ctx)
+		s.admit(s.root)
+	}
+	return err
+}
+
+func (s *search) finished() bool {
+	switch first := s.workers[0]; {
+	case s.seeking && s.reached != nil, s.overdue(), s.budget.Steps > 0 && s.spent >= s.budget.Steps:
+		return true
+	case !first.canReturn(s.root):
+		return first.at == nil || s.dry >= leastRoaming
+	}
+	return !s.pending(stale) && len(s.records) == 0 && s.dry >= max(leastRoaming, 2*len(s.tried))
+}
+
+// allot plans a round within what is left of the budget.
+func (s *search) allot() (walks []walk) {
+	if first := s.workers[0]; first.canReturn(s.root) {
+		walks = s.plan()
+	} else {
+		walks = []walk{{from: first.at, style: roaming}}
+	}
+	left := s.budget.Steps - s.spent
+	for i := range walks {
+		walks[i].limit, walks[i].dice = longestWalk[walks[i].style], rand.New(rand.NewPCG(s.dice.Uint64(), 0))
+		if s.budget.Steps > 0 {
+			walks[i].limit = min(walks[i].limit, (left+len(walks)-i-1)/(len(walks)-i))
+			left -= walks[i].limit
+		}
+	}
+	return walks
+}
+
+func (s *search) merge(job walk, made []transition) {
+	if !slices.ContainsFunc(made, func(t transition) bool { return !t.idle }) {
+		s.dry += 10 // so that a game with nowhere to roam ends the search too
+	}
+	for _, t := range made {
+		if t.to != nil {
+			s.admit(t.to)
+			if t.to.answers != nil {
+				s.offer(t.from, t.to.answers)
+				s.enqueue(t.from, t.to.answers, newState, false)
+			}
+			if from, to := s.byKey[t.from.key], s.byKey[t.to.key]; t.from.place != t.to.place {
+				s.novelty.travel(from.facts, to.facts)
+			}
+		}
+		s.connect(t)
+		if t.idle {
+			continue
+		}
+		usual := habit{t.from.place, t.move.id}
+		s.spent, s.dry, s.uses[usual] = s.spent+1, s.dry+1, s.uses[usual]+1
+		if t.move.step == waitStep && t.to != nil && t.to.face == t.from.face {
+			s.uses[usual] += vainWait
+		}
+		if kills(t.faults) {
+			s.kills[usual]++
+		}
+		s.record(t.faults, t.from, t.move)
+	}
+	if last := len(made) - 1; job.style == roaming && last >= 0 && made[last].to != nil && len(made) >= job.limit {
+		s.trails = append(s.trails, made[last].to)
+	}
+}
+
+// admit adds a node to what the search knows, and queues its moves.
+func (s *search) admit(n *node) {
+	v, isNew := s.add(n)
+	rated, record := s.novelty.rate(n)
+	if isNew {
+		s.dry, rated = 0, min(rated, newState)
+		if s.goal != nil && s.facts < mostFacts {
+			v.facts, s.facts = append([]fact{}, n.facts...), s.facts+len(n.facts)
+		}
+	} else if len(v.untried) > 0 && slices.ContainsFunc(n.moves, func(offered move) bool { return !v.first.offers(offered.id) }) {
+		rated = min(rated, newState)
+	}
+	n.facts, s.places[n.place], s.answered = nil, true, s.answered || n.problem == nil
+	if !s.open(n) {
+		return
+	}
+	if n.goal && (s.reached == nil || n.depth < s.reached.depth) {
+		if s.reached == nil {
+			s.reachedAfter = s.spent
+		}
+		s.reached = n
+	}
+	if s.enqueue(n, n.moves, rated, !isNew); record {
+		s.records = append(s.records[max(0, len(s.records)-walksPerRound):], n)
+	}
+}
+
+func (n *node) offers(id string) bool {
+	return slices.ContainsFunc(n.moves, func(offered move) bool { return offered.id == id })
+}
+
+// open reports whether play may go on from a node. A way that is sought must have no fault on it.
+func (s *search) open(n *node) bool { return !s.seeking || n == s.root || len(n.faults) == 0 }
+
+func (s *search) shunned(at *node, offered move) bool {
+	return s.kills[habit{at.place, offered.id}] >= mostKills
+}
+
+// complete reports whether every move was made in every state.
+func (s *search) complete() bool {
+	return len(s.vertices) > 0 && !slices.ContainsFunc(s.vertices, func(v *vertex) bool { return len(v.untried) > 0 || v.first.guessed })
+}
+
+func (s *search) result() Result {
+	return Result{
+		Steps: s.spent, States: len(s.vertices), Locations: len(s.places), Complete: s.complete(),
+		SearchMS: runner.Milliseconds(s.took), Findings: []reporters.Finding{},
+	}
+}
+
+// goalProblem is the error of a condition that had no answer anywhere, as a misspelt one has not.
+func (s *search) goalProblem() error {
+	if s.answered || s.root.problem == nil {
+		return nil
+	}
+	problem := engines.AsError(s.root.problem, engines.CodeCondition)
+	problem.Message = fmt.Sprintf("%s had no answer in any state: %s", s.goal, problem.Message)
+	return problem
+}
+
+func (s *search) notReached() error {
+	if problem := s.goalProblem(); problem != nil {
+		return problem
+	}
+	failure := engines.Errorf(CodeNotReached, "no way was found to reach %s", s.goal)
+	failure.Location, failure.Detail = s.root.place, s.result().Summary()
+	for _, met := range s.causes {
+		failure.Detail += fmt.Sprintf("\nIn the way, at %s: %s", steps.Quote(met.place), met.message)
+	}
+	return failure
+}
+
+// idle is the error of a search that could do nothing, and so proved nothing.
+func (s *search) idle() error {
+	if s.root.goal || len(s.vertices) > 1 || slices.ContainsFunc(s.root.moves, func(offered move) bool { return offered.step != waitStep }) && s.spent > 0 {
+		return nil
+	}
+	return engines.Errorf(CodeNoMoves, "the explorer could make no move at %s", steps.Quote(s.root.place)).
+		WithHint("It takes choices, fills inputs and walks to targets. If the game begins another way, put explore in a scenario, after the steps that do that.")
+}
