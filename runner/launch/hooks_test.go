@@ -42,7 +42,7 @@ var _ = Describe("Hooks", func() {
 	It("undo before_start when the game cannot start", func() {
 		spec := game("", "after_exit", `echo after >>order`)
 		spec.Argv = []string{"no-such-game"}
-		refusal(spec)
+		Expect(refusal(spec)).To(MatchError(ContainSubstring("not on PATH")))
 		Expect(words("order")).To(ConsistOf("after"))
 	})
 
