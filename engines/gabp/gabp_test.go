@@ -54,7 +54,7 @@ var _ = Describe("the news in an attention item", func() {
 })
 
 var _ = Describe("checking arguments", func() {
-	declared := &tool{InputSchema: []byte(`{"$schema":"https://json-schema.org/draft-07/schema#","type":"object","required":["count"],
+	declared := &tool{InputSchema: []byte(`{"$schema":"https://json-schema.org/draft-07/schema#","type":"object","additionalProperties":false,"required":["count"],
 		"properties":{"count":{"type":"integer"},"label":{"type":"string","nullable":true,"pattern":"^(?!x)"}}}`)}
 	derived := &tool{Parameters: []parameter{{Name: "count", Type: "Int32", Required: true}, {Name: "label", Type: "Nullable`1"}}}
 

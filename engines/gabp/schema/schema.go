@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ type Checker struct {
 	closed bool
 }
 
+// nothingFits is the schema `false`.
+var nothingFits = &jsonschema.Schema{Not: &jsonschema.Schema{}}
+
 // New compiles a schema. It never fetches a reference.
 func New(input *jsonschema.Schema) (*Checker, error) {
 	resolved, err := input.Resolve(nil)
@@ -30,7 +34,7 @@ func New(input *jsonschema.Schema) (*Checker, error) {
 	}
 	composed := input.Ref != "" || len(input.AllOf)+len(input.AnyOf)+len(input.OneOf)+len(input.PatternProperties) > 0
 	extra := input.AdditionalProperties
-	closed := extra == nil && input.Properties != nil || extra != nil && extra.Not != nil
+	closed := extra == nil && input.Properties != nil || reflect.DeepEqual(extra, nothingFits)
 	return &Checker{resolved: resolved, closed: closed && !composed}, nil
 }
 

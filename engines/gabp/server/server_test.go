@@ -67,12 +67,12 @@ var _ = Describe("a bridge", func() {
 
 	BeforeEach(func() {
 		bridge = server.New(server.Options{Token: token, Channels: []string{"game/tick"}})
-		server.Handle(bridge, server.Tool{Name: "game/tick", Tags: []string{"clock"}}, func(_ context.Context, in count) (count, error) {
+		server.Handle(bridge, server.Tool{Name: "game/tick", Tags: []string{"clock"}}, func(_ context.Context, in count) (any, error) {
 			bridge.Emit("game/tick", in)
 			return in, nil
 		})
 		client = visit()
-		Expect(client.send(hello(token)).Error).To(BeNil())
+		Expect(client.send(hello(token)).Result).To(ContainSubstring("capabilities"))
 	})
 
 	It("serves only the connection that gave the token", func() {
@@ -112,8 +112,8 @@ var _ = Describe("a bridge", func() {
 		Expect(client.send(tick).Type).To(Equal(wire.TypeResponse))
 	})
 
-	It("filters tools", func() {
-		Expect(client.send(request("tools/list", `{"filter":{"tags":["clock"],"namePattern":"game/*"}}`)).Result).To(ContainSubstring("game/tick"))
+	It("filters tools, whose schemas are always objects", func() {
+		Expect(client.send(request("tools/list", `{"filter":{"tags":["clock"],"namePattern":"game/*"}}`)).Result).To(ContainSubstring(`"outputSchema":{`))
 		Expect(client.send(request("tools/list", `{"filter":{"tags":["other"]}}`)).Result).To(MatchJSON(`{"tools":[]}`))
 	})
 

@@ -30,8 +30,10 @@ type tool struct {
 // Handle adds a tool. Calls run concurrently, and only with arguments that fit In.
 // A *wire.Error is sent as it is, and any other error as a failed tool.
 func Handle[In, Out any](s *Server, about Tool, run func(context.Context, In) (Out, error)) {
-	decode := decoder[In]()
-	s.tools = append(s.tools, tool{Tool: about, Input: schemaOf[In](), Output: schemaOf[Out](),
+	decode, output := decoder[In](), schemaOf[Out]()
+	// The schema of any value would be written as true, and a descriptor needs an object.
+	output.Description = "The result of " + about.Name + "."
+	s.tools = append(s.tools, tool{Tool: about, Input: schemaOf[In](), Output: output,
 		run: func(ctx context.Context, args json.RawMessage) (any, error) {
 			in, err := decode(args)
 			if err != nil {

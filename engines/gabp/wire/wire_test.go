@@ -59,7 +59,7 @@ var _ = Describe("messages", func() {
 	It("takes a null error for success", func() {
 		message, err := wire.Decode([]byte(`{"v":"gabp/1","id":"1","type":"response","result":7,"error":null}`))
 		Expect(err).NotTo(HaveOccurred())
-		Expect(message.Error).To(BeNil())
+		Expect(message).To(HaveField("Error", BeNil()))
 		Expect(message.Result).To(MatchJSON("7"))
 	})
 

@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/engines/gabp/server"
@@ -127,6 +128,17 @@ var _ = Describe("a game that is already running", func() {
 		Expect(folder.Read("brewrun-out/events.jsonl")).NotTo(ContainSubstring(token))
 	})
 
+	It("is waited for when a launcher's game has a fixed address and is late to log its token", func() {
+		// The launched program stands for the store: the game is the one at the address.
+		folder := project(attached("token_file = \"token\"\nlaunch { command = " + sandbox + " }"))
+		folder.Write("token", "the-last-launch's")
+		run := folder.Start("campaign.hcl")
+		Eventually(run.Err).Should(gbytes.Say("Playing"))
+		Consistently(run.Exited, "500ms").ShouldNot(BeClosed())
+		folder.Write("token", "\uFEFF"+token+"\n")
+		Expect(clitest.Finish(run).Code).To(BeZero())
+	})
+
 	It("is unreachable with a wrong token", func() {
 		Expect(play(3, attached(`token = "not-the-token-at-all"`))["s"]).To(failWith("unreachable", "refused the hello"))
 	})
@@ -147,7 +159,7 @@ var _ = Describe("a real Lib.GAB bridge", func() {
 			scenario("refusal", call("c", "host/refuse", "{}"))+
 			scenario("exception", call("c", "host/throw", "{}"))+
 			scenario("attention", call("c", "host/raise", `{ text = "null pawn" }`))+
-			scenario("busy", "call {\nname = \"host/block\"\nargs = { milliseconds = 1500 }\ntimeout = \"500ms\"\n}")+
+			scenario("busy", "call {\nname = \"host/block\"\nargs = { milliseconds = 4000 }\ntimeout = \"500ms\"\n}")+
 			scenario("no profile", "capture {}"))
 		Expect(played["good"].Error).To(BeNil())
 		Expect(played["argument"]).To(failWith("bad-arguments", `"number"`))
