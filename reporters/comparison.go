@@ -9,7 +9,7 @@ import (
 type Comparison struct {
 	// Since is when the latest earlier run started.
 	Since time.Time `json:"since"`
-	// NewFailures passed when they were last played, or have never been played.
+	// NewFailures were never played before, or passed last time, or failed in another way.
 	NewFailures  []Shift `json:"new_failures"`
 	StillFailing []Shift `json:"still_failing"`
 	Fixed        []Shift `json:"fixed"`

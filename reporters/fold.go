@@ -111,6 +111,7 @@ func (a *Attempt) digest(step *Step) {
 	digest.Cases = append(digest.Cases, step.Cases...)
 	if step.Status.Broken() {
 		digest.Failed = &Step{Error: step.Error, Evidence: step.Evidence, Mismatches: step.Mismatches}
+		digest.firstFailed = cmp.Or(digest.firstFailed, digest.Failed)
 	}
 	for _, evidence := range step.Evidence {
 		if len(digest.Images) < digestLength && (evidence.Kind == EvidenceImage || evidence.Kind == EvidenceSheet) {

@@ -83,12 +83,13 @@ type Attempt struct {
 type Digest struct {
 	// Images are the first captures and contact sheets.
 	Images []Evidence
-	// Failed is the last step that failed.
+	// Failed is the step that failed the attempt.
 	Failed *Step
 	Notes  []Note
 	Cases  []Case
 
-	steps []span
+	firstFailed *Step
+	steps       []span
 }
 
 // ReportedFinding is a finding with the scenario that made it.

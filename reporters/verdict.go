@@ -35,6 +35,10 @@ func (a *Attempt) conclude(source *Source) {
 		a.Status = Errored
 		a.Error = &Error{Code: CodeUnfinished, Message: "The scenario did not finish.", Source: source}
 	}
+	// Play goes on after a mismatched baseline and into teardown, while an agent may fail steps and then recover.
+	if first := a.Digest.firstFailed; first != nil && first.Error != nil && a.Error != nil && first.Error.Message == a.Error.Message {
+		a.Digest.Failed = first
+	}
 	if a.Status.Broken() && a.Error == nil {
 		if a.Digest.Failed != nil {
 			a.Error = a.Digest.Failed.Error

@@ -168,7 +168,7 @@ func (b *baselines) judge(record *Outcome, source *hcl.Source) {
 		WithHint("If the game is right, take this as the baseline with --update-baselines, or with: brewrun accept %s", b.stage.Output.Dir())
 	failure.Location = step.Location
 	for _, mismatch := range step.Mismatches {
-		failure.Detail += mismatch.Baseline + ": " + mismatch.Message + "\n"
+		failure.Detail += "Baseline: " + mismatch.Baseline + "\n"
 	}
 	step.Status, step.Error = reporters.Failed, ReportedError(failure, step.Source)
 	if b.failed++; b.failure == nil {

@@ -17,7 +17,7 @@ const (
 )
 
 // unsteadyFlips is how often a scenario must go between passing and failing in its recent runs to count as flaky.
-const unsteadyFlips = 3
+const unsteadyFlips = 4
 
 // Compare says how a run differs from the earlier runs of any of its scenarios. It is nil if there are none.
 func Compare(records []Record, now Record) *reporters.Comparison {
@@ -85,6 +85,8 @@ func classify(c *reporters.Comparison, now Result, past []Result) {
 		before = past[len(past)-1]
 	}
 	switch {
+	case now.Status == reporters.Failed && before.Status.Broken() && now.Code != before.Code:
+		c.NewFailures = append(c.NewFailures, shift(now, now.Error+" (it failed before, but with "+before.Code+")"))
 	case now.Status.Broken() && before.Status.Broken():
 		c.StillFailing = append(c.StillFailing, shift(now, now.Error))
 	case now.Status.Broken():

@@ -32,6 +32,7 @@ type Result struct {
 	Title      string           `json:"title"`
 	Status     reporters.Status `json:"status"`
 	DurationMS float64          `json:"duration_ms"`
+	Code       string           `json:"code,omitempty"`
 	Error      string           `json:"error,omitempty"`
 }
 
@@ -60,7 +61,7 @@ func RecordOf(report *reporters.Report) Record {
 	for _, scenario := range report.Scenarios {
 		result := Result{ID: scenario.ID, Title: scenario.Title(), Status: scenario.Status, DurationMS: scenario.DurationMS}
 		if failure := scenario.TellingAttempt().Error; failure != nil {
-			result.Error = brief(failure.Message)
+			result.Code, result.Error = failure.Code, brief(failure.Message)
 		}
 		record.Scenarios = append(record.Scenarios, result)
 	}

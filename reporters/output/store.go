@@ -54,7 +54,10 @@ func (f *Folder) Store(file File) (reporters.Evidence, error) {
 	}
 	var err error
 	evidence.Path, evidence.SHA256, err = f.files.put(path.Join(evidenceDir, folder, f.fileName(file.Name)), file.Data, evidence.IsImage())
-	return evidence, f.stored(err)
+	if err != nil {
+		return reporters.Evidence{}, f.stored(err)
+	}
+	return evidence, nil
 }
 
 // StoreRepro keeps a campaign that reproduces a finding, and returns its path within the folder.

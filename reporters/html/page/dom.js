@@ -50,7 +50,7 @@ export function paged(className, items, pageSize, render) {
     more.hidden = left === 0;
   };
   grow();
-  return [list, more];
+  return [list, items.length > pageSize && more];
 }
 
 /**

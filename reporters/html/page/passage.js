@@ -12,6 +12,17 @@ export function viewAfter({ step, result }) {
 }
 
 /**
+ * Shows the bold, italics and headings of a view's Markdown. The rest stays as it is written.
+ * @param {string} text
+ */
+function emphasised(text) {
+  return String(text).split(/(\*\*[^*\n]+\*\*|\*[^*\s][^*\n]*\*|^#{1,6} .+$)/m).map((part, position) => {
+    if (position % 2 === 0) return part;
+    return el(/^\*[^*]/.test(part) ? "em" : "strong", {}, part.replace(/^#+ |^\*+|\*+$/g, ""));
+  });
+}
+
+/**
  * What the player could read and choose.
  * @param {GameView} view
  * @param {number} [taken] the number of the choice that was taken next
@@ -21,7 +32,7 @@ export function passageOf({ location, position, status, text, dialog, inputs, ch
     location && el("h4", {}, location,
       position && el("span", "muted", ` (${[position.x, position.y, position.z].map((axis) => Number(axis).toFixed(1)).join(", ")})`)),
     status && el("p", "muted", status),
-    text && el("p", "prose", text),
+    text && el("p", "prose", emphasised(text)),
     dialog && el("blockquote", {}, el("h4", {}, dialog.title), dialog.text),
     Array.isArray(inputs) && inputs.map(({ name, label, kind, value }) =>
       el("p", {}, el("span", "tag", kind), ` ${label || name}: `, el("code", {}, JSON.stringify(value)))),

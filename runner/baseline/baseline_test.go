@@ -1,0 +1,72 @@
+package baseline_test
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/brewrun/brewrun/runner/baseline"
+	"github.com/brewrun/brewrun/steps"
+)
+
+// scene is a dark wall with a light window, and then the given patches.
+func scene(patches map[image.Rectangle]uint8) *image.Gray {
+	frame := image.NewGray(image.Rect(0, 0, 100, 100))
+	paint := func(area image.Rectangle, level uint8) {
+		draw.Draw(frame, area, image.NewUniform(color.Gray{Y: level}), image.Point{}, draw.Src)
+	}
+	paint(frame.Rect, 40)
+	paint(image.Rect(20, 20, 60, 60), 220)
+	for area, level := range patches {
+		paint(area, level)
+	}
+	return frame
+}
+
+var _ = Describe("comparing images", func() {
+	blot := map[image.Rectangle]uint8{image.Rect(70, 70, 80, 80): 255}
+	window := func(level uint8) image.Image {
+		return scene(map[image.Rectangle]uint8{image.Rect(20, 20, 60, 60): level})
+	}
+
+	DescribeTable("with the plain scene", func(frame image.Image, how steps.ImageBaseline, message string) {
+		var kept bytes.Buffer
+		Expect(png.Encode(&kept, scene(nil))).To(Succeed())
+		difference, err := baseline.CompareImage(kept.Bytes(), frame, how)
+		Expect(err).NotTo(HaveOccurred())
+		if message == "" {
+			Expect(difference).To(BeNil())
+		} else {
+			Expect(difference).To(HaveField("Message", message))
+		}
+	},
+		Entry("the same", scene(nil), steps.ImageBaseline{}, ""),
+		Entry("a smoothed edge", scene(map[image.Rectangle]uint8{image.Rect(60, 20, 61, 60): 130}), steps.ImageBaseline{}, ""),
+		Entry("a rounding error", window(222), steps.ImageBaseline{}, ""),
+		Entry("a dimmer light", window(205), steps.ImageBaseline{}, "1600 pixels (16%) differ from the baseline"),
+		Entry("a dimmer light, allowed", window(205), steps.ImageBaseline{ColorTolerance: new(0.1)}, ""),
+		Entry("a blot", scene(blot), steps.ImageBaseline{}, "100 pixels (1%) differ from the baseline"),
+		Entry("a blot within the tolerance", scene(blot), steps.ImageBaseline{Tolerance: 0.01}, ""),
+		Entry("a masked blot", scene(blot), steps.ImageBaseline{Mask: []steps.Region{{X: 70, Y: 70, Width: 10, Height: 10}}}, ""),
+		Entry("a blot, where a mask elsewhere must not water down the tolerance", scene(blot),
+			steps.ImageBaseline{Tolerance: 0.01, Mask: []steps.Region{{Width: 100, Height: 50}}}, "100 pixels (2%) differ from the baseline, where 1% may"),
+		Entry("another size", image.NewGray(image.Rect(0, 0, 50, 100)), steps.ImageBaseline{}, "the image is 50×100, and its baseline is 100×100"),
+	)
+
+	It("refuses a baseline that is not a PNG", func() {
+		Expect(baseline.CompareImage([]byte("GIF89a"), scene(nil), steps.ImageBaseline{})).Error().To(HaveOccurred())
+	})
+})
+
+var _ = It("reads state as editors save it, without the ignored paths", func() {
+	saved := "\uFEFF{\r\n" + `"clock": 9, "gold": 3.0, "rats": [{"id": 7, "hp": 1}, {"id": 8, "hp": 2}]}`
+	Expect(baseline.DecodeState([]byte(saved), []string{"state.clock", "rats[*].id", "absent.field"})).To(Equal(map[string]any{
+		"gold": 3, "rats": []any{map[string]any{"hp": 1}, map[string]any{"hp": 2}},
+	}))
+	Expect(baseline.DecodeState([]byte("{}\n<<<<<<< HEAD"), nil)).Error().To(HaveOccurred())
+})
