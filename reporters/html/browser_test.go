@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -50,6 +51,12 @@ func (t tab) visit(fragment string) {
 
 func (t tab) click(selector string) { t.do(chromedp.Click(chromedp.CSS(selector))) }
 func (t tab) press(keys string)     { t.do(chromedp.KeyEvent(keys)) }
+
+// shortcut presses a key whose text the page may suppress, which press would type regardless.
+func (t tab) shortcut(key string) {
+	GinkgoHelper()
+	Expect(chromedp.Call(t.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})).Error().NotTo(HaveOccurred())
+}
 
 // value polls an expression.
 func (t tab) value(expression string) AsyncAssertion {

@@ -115,7 +115,8 @@ var _ = Describe("index.html in Chromium", Ordered, ContinueOnFailure, func() {
 
 	It("filters by text and by status", func() {
 		page.visit("")
-		page.press("/ENOUGH gold")
+		page.shortcut("/")
+		page.press("ENOUGH gold")
 		page.texts(".scenario-row .name").Should(HaveExactElements("buys", "flakes"))
 		page.click(".chip.flaky")
 		page.texts(".scenario-row .name").Should(HaveExactElements("flakes"))
@@ -164,7 +165,10 @@ var _ = Describe("index.html in Chromium", Ordered, ContinueOnFailure, func() {
 		large.visit("#scenario=walk-1999")
 		large.text(`.scenario-row[aria-current="true"] .name`).Should(Equal("walk 1999"))
 		large.texts(".frame").Should(HaveLen(5))
-		large.press("o/walk 123")
+		large.shortcut("o")
+		large.text(".verdict").Should(ContainSubstring("2,000 scenarios passed"))
+		large.shortcut("/")
+		large.press("walk 123")
 		large.texts(".scenario-row .name").Should(HaveLen(12))
 		large.value(`document.querySelectorAll("body *:not(script)").length`).Should(BeNumerically("<", 500))
 	})
