@@ -25,17 +25,20 @@ type File struct {
 	Data  []byte
 }
 
-const previewSize = 16 << 10
+const (
+	previewSize   = 16 << 10
+	longestFolder = 160 // bytes
+)
 
 var (
 	plainExtension = regexp.MustCompile(`\.[A-Za-z0-9]{1,8}$`)
-	plainFolder    = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_.-]{0,120}$`)
+	plainFolder    = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_.-]*$`)
 )
 
 // Store keeps a file as evidence. An image that is already there is not written again.
 func (f *Folder) Store(file File) (reporters.Evidence, error) {
 	folder := f.secrets.id(file.Scenario)
-	if !plainFolder.MatchString(folder) {
+	if len(folder) > longestFolder || !plainFolder.MatchString(folder) {
 		folder = reporters.Slug(folder)
 	}
 	if file.Attempt > 1 {
