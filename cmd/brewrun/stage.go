@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -9,6 +11,7 @@ import (
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/console"
+	"github.com/brewrun/brewrun/reporters/otel"
 	"github.com/brewrun/brewrun/reporters/output"
 	"github.com/brewrun/brewrun/runner"
 )
@@ -23,12 +26,14 @@ type stageFlags struct {
 	out     string
 	workers int
 	headed  bool
+	otel    bool
 }
 
 func (f *stageFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.out, "out", defaultOut, "write reports and evidence to `DIR`")
 	cmd.Flags().IntVar(&f.workers, "workers", min(runtime.NumCPU(), mostDefaultWorkers), "play `N` games at once")
 	cmd.Flags().BoolVar(&f.headed, "headed", false, "show the browser")
+	cmd.Flags().BoolVar(&f.otel, "otel", false, "send OpenTelemetry spans to $OTEL_EXPORTER_OTLP_ENDPOINT")
 }
 
 func (a *app) console(flags stageFlags) reporters.Sink {
@@ -41,6 +46,13 @@ func (a *app) openStage(flags stageFlags, options output.Options) (*runner.Stage
 		return nil, errors.New("--workers must be at least 1")
 	}
 	options.Mask = a.mask
+	if flags.otel {
+		spans, err := otel.New(context.Background(), func(err error) { a.say(a.stderr, "brewrun: "+err.Error()+"\n") })
+		if err != nil {
+			return nil, fmt.Errorf("--otel: %w", err)
+		}
+		options.Live = append(options.Live, spans)
+	}
 	if onGitHub() {
 		options.Live = append(options.Live, githubSink{a, reporters.NewFold()})
 	}
