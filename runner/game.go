@@ -88,6 +88,7 @@ func (g *Game) open(ctx context.Context) error {
 	session, err := g.Setup.Config.Open(ctx, start)
 	if err == nil {
 		g.session = session
+		g.Stage.opened(g)
 	}
 	return err
 }
@@ -127,6 +128,7 @@ func (g *Game) hasExited() bool {
 func (g *Game) Close(ctx context.Context, force bool) error {
 	ctx = context.WithoutCancel(ctx)
 	defer g.markExited()
+	g.Stage.closed(g)
 	var errs []error
 	if g.session != nil {
 		closing, cancel := context.WithTimeout(ctx, closeTimeout)

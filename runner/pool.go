@@ -22,6 +22,9 @@ type pool struct {
 
 // take returns a game for the setup, and whether it has been played before.
 func (p *pool) take(ctx context.Context, setup *hcl.Setup) (game *Game, used bool) {
+	if game := p.stage.Borrowed[setup.Game.Name]; game != nil {
+		return game, true
+	}
 	game = p.remove(func(idle *hcl.Setup) bool {
 		return idle.Game == setup.Game && idle.Profile == setup.Profile && reflect.DeepEqual(idle.Launch, setup.Launch)
 	})
@@ -52,6 +55,9 @@ func (p *pool) remove(wanted func(*hcl.Setup) bool) *Game {
 
 // giveBack closes the game unless it can be reused. After a failure its state is anyone's guess.
 func (p *pool) giveBack(ctx context.Context, game *Game, healthy bool) error {
+	if game.Stage != p.stage {
+		return nil // it was borrowed
+	}
 	if !healthy || !game.Setup.Game.Reuse || game.Setup.Attached() {
 		return game.Close(ctx, false)
 	}

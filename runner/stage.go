@@ -27,11 +27,14 @@ type Stage struct {
 	// FailOnFlaky and Suite go into the run's Start.
 	FailOnFlaky bool
 	Suite       *reporters.Suite
+	// Borrowed holds running games by name. Scenarios take turns on them, and leave them running.
+	Borrowed map[string]*Game
 
 	mu       sync.Mutex
 	leases   map[string]*lease.Lease
 	listed   map[string]bool
 	coverage coverage
+	running  []Running
 
 	baselineFolders map[*hcl.Scenario]string
 }

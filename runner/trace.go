@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,6 +23,9 @@ type Trace struct {
 	Attempt  int
 
 	steps atomic.Int64
+	mu    sync.Mutex
+	// kept is the evidence that a finding may cite.
+	kept []citable
 }
 
 // Emit records an event of this attempt.
@@ -113,6 +117,7 @@ func (r recorder) Attach(attachment steps.Attachment) (string, error) {
 		return "", engines.Errorf(engines.CodeInternal, "cannot keep evidence: %w", err)
 	}
 	step.Evidence = append(step.Evidence, evidence)
+	r.trace.remember(step, evidence)
 	return evidence.Path, nil
 }
 

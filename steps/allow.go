@@ -6,8 +6,11 @@ import (
 	"strings"
 )
 
-// StopGame is the name by which `allow` permits stopping a game.
-const StopGame = "games_stop"
+// The names by which `allow` permits an agent to stop a game, and to run scenarios.
+const (
+	StopGame    = "games_stop"
+	RunCampaign = "campaign_run"
+)
 
 // Allow is what a lease permits: step names, and patterns such as "call:play.*".
 // Nil permits the read and play steps.
@@ -49,7 +52,7 @@ func (a Allow) Check(registry Registry) error {
 	for _, entry := range a {
 		name, _, narrowed := strings.Cut(entry, ":")
 		def := registry.Find(name)
-		if def == nil && entry != StopGame {
+		if def == nil && entry != StopGame && entry != RunCampaign {
 			return Invalid("allow", "There is no step %q. %s", name, Suggest(name, registry.Names()))
 		}
 		if narrowed {

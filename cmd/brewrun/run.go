@@ -15,6 +15,7 @@ import (
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/output"
 	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/runner/live"
 	"github.com/brewrun/brewrun/steps"
 )
 
@@ -28,6 +29,9 @@ type runFlags struct {
 	nightly                                         nightlyFlags
 	repeat                                          int
 	lastFailed, failOnFlaky, updateBaselines, watch bool
+	live, join                                      bool
+	// page is served for as long as the command runs, with --live.
+	page *live.Page
 }
 
 // suite is what a run is to play.
@@ -59,7 +63,12 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.failOnFlaky, "fail-on-flaky", false, "fail the run if a scenario passed only on a retry")
 	cmd.Flags().BoolVar(&flags.updateBaselines, "update-baselines", false, "write missing and mismatched baselines, where the scenario otherwise passes")
 	cmd.Flags().BoolVar(&flags.watch, "watch", false, "keep going, and replay what each saved file affects")
+	cmd.Flags().BoolVar(&flags.live, "live", false, liveUsage)
+	cmd.Flags().BoolVar(&flags.join, "join", false, "take turns on the games of the shared host that serves the campaign's folder")
 	flags.nightly.register(cmd)
+	for _, other := range []string{"watch", "live", "shard", "repeat", "workers", "headed", "fail-on-flaky", "update-baselines"} {
+		cmd.MarkFlagsMutuallyExclusive("join", other)
+	}
 	for _, other := range []string{"list", "shard", "history", "last-failed"} {
 		cmd.MarkFlagsMutuallyExclusive("watch", other)
 	}
@@ -77,7 +86,13 @@ func (f runFlags) selection() (selection runner.Selection, err error) {
 	return selection, nil
 }
 
-func (a *app) run(ctx context.Context, paths []string, flags runFlags) error {
+func (a *app) run(ctx context.Context, paths []string, flags runFlags) (err error) {
+	if flags.live {
+		if flags.page, err = a.openLive(); err != nil {
+			return err
+		}
+		defer flags.page.Stop()
+	}
 	if flags.watch {
 		return a.watch(ctx, paths, flags)
 	}
@@ -88,6 +103,9 @@ func (a *app) run(ctx context.Context, paths []string, flags runFlags) error {
 	if flags.list {
 		a.list(suite.planned)
 		return nil
+	}
+	if flags.join {
+		return a.playJoined(ctx, suite, flags)
 	}
 	return a.play(ctx, suite, flags)
 }
@@ -119,9 +137,15 @@ func (a *app) loadSuite(paths []string, flags runFlags) (s suite, err error) {
 func (a *app) play(ctx context.Context, s suite, flags runFlags) error {
 	a.noteLeftRunning(s.planned)
 	s.output.Live = []reporters.Sink{a.console(flags.stage)}
+	if flags.page != nil {
+		s.output.Live = append(s.output.Live, flags.page)
+	}
 	stage, err := a.openStage(flags.stage, s.output)
 	if err != nil {
 		return err
+	}
+	if flags.page != nil {
+		defer flags.page.Watch(stage)()
 	}
 	stage.UpdateBaselines, stage.FailOnFlaky, stage.Suite = flags.updateBaselines, flags.failOnFlaky, s.whole
 	end := stage.Begin(runName(s.campaigns), s.planned)

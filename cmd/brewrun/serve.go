@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/console"
+	"github.com/brewrun/brewrun/reporters/output"
+	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/runner/host"
+	"github.com/brewrun/brewrun/runner/serve"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var flags hostFlags
+	cmd := &cobra.Command{
+		Use:   "serve CAMPAIGN",
+		Short: "Share a campaign's games between agents, shells and campaigns, which take turns by lease",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			h, err := a.openHost(cmd, paths, flags, true)
+			if err != nil {
+				return err
+			}
+			return errors.Join(a.listen(cmd, h, flags.http, nil), a.closeHost(h))
+		},
+	}
+	flags.register(cmd, "host")
+	cmd.Flags().StringVar(&flags.http, "http", "", "listen on the loopback `ADDR`, such as 127.0.0.1:8790; the default is a free port")
+	return cmd
+}
+
+// findHost finds the host of the first campaign, or of the working directory.
+func findHost(campaigns []string, identity host.Identity) (*serve.Client, error) {
+	address, err := serve.Find(absolute(append(campaigns, ".")...)[0])
+	return &serve.Client{Address: address, Identity: identity}, err
+}
+
+// progressOnly keeps a console from giving the verdict, which comes from the merged reports.
+type progressOnly struct{ reporters.Sink }
+
+func (p progressOnly) Emit(event reporters.Event) {
+	if event.End == nil {
+		p.Sink.Emit(event)
+	}
+}
+
+// playJoined has the shared host play a suite on its games, and takes the results into the output folder.
+func (a *app) playJoined(ctx context.Context, s suite, flags runFlags) error {
+	options, err := a.loadOptions(flags.load)
+	if err != nil {
+		return err
+	}
+	run := host.Run{Dir: options.Dir, Env: os.Environ(), Vars: options.Vars, VarFiles: absolute(options.VarFiles...), Profile: options.Profile, Policy: flags.policy}
+	for _, campaign := range s.campaigns {
+		run.Paths = append(run.Paths, campaign.Path)
+	}
+	for _, one := range s.planned {
+		run.Scenarios = append(run.Scenarios, one.ID)
+	}
+	var results string
+	client, err := findHost(run.Paths, host.Identity{Name: runName(s.campaigns)})
+	if err == nil {
+		results, err = client.Play(ctx, run, progressOnly{console.New(console.Options{Stdout: a.stdout, Stderr: a.stderr, Dir: flags.stage.out})})
+	}
+	if err != nil {
+		_ = a.reportRefusal(s.campaigns, flags, *runner.ReportedError(engines.AsError(err, engines.CodeBadArguments), nil))
+		return err
+	}
+	s.output.Mask = a.mask
+	report, err := output.Merge([]string{results}, flags.stage.out, s.output)
+	if err != nil {
+		return err
+	}
+	return a.conclude(report, flags.stage.out)
+}

@@ -1,0 +1,126 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/steps"
+)
+
+type findingArgs struct {
+	Title    string   `json:"title" doc:"One line saying what is wrong, or the verdict."`
+	Detail   string   `json:"detail,omitempty" doc:"What was expected and what happened."`
+	Severity string   `json:"severity,omitempty" enum:"info,minor,major,critical" doc:"The default is major. All but info fail the run."`
+	Evidence []string `json:"evidence,omitempty" doc:"Names or paths of earlier captures and dumps. The default is a capture and the view, taken now."`
+}
+
+func (a findingArgs) Describe() string { return steps.Quote(a.Title) }
+
+func (a findingArgs) Check() error {
+	if strings.TrimSpace(a.Title) == "" {
+		return steps.Invalid("title", "The title cannot be empty.")
+	}
+	return nil
+}
+
+// Filed is the result of finding.
+type Filed struct {
+	Fails    bool     `json:"fails" doc:"Whether it fails the run."`
+	Evidence []string `json:"evidence" doc:"The files that it cites, within the output folder."`
+}
+
+func (f Filed) String() string {
+	return fmt.Sprintf("Filed, with %s of evidence.", reporters.Count(len(f.Evidence), "file"))
+}
+
+// FindingStep records a bug or a verdict.
+var FindingStep = steps.Define(steps.Spec{
+	Name:  "finding",
+	Doc:   "Put a bug or a verdict in the report, tied to its evidence.",
+	Class: steps.Read,
+}, func(ctx context.Context, env *steps.Env, args findingArgs) (Filed, error) {
+	player := DriverOf(env)
+	names := args.Evidence
+	if len(names) == 0 {
+		names = witness(ctx, env)
+	}
+	finding := &reporters.Finding{
+		Kind: "finding", Game: player.Game.Setup.Game.Name, Location: player.Game.location,
+		Message: args.Title, Detail: args.Detail, Severity: cmp.Or(args.Severity, "major"), Fails: args.Severity != "info",
+	}
+	filed := Filed{Fails: finding.Fails, Evidence: []string{}}
+	for _, name := range names {
+		cited, err := player.Trace.cite(name)
+		if err != nil {
+			return filed, err
+		}
+		for _, file := range cited {
+			finding.Evidence, filed.Evidence = append(finding.Evidence, file), append(filed.Evidence, file.Path)
+		}
+	}
+	player.Trace.Emit(reporters.Event{Type: reporters.FindingRecorded, Finding: finding})
+	return filed, nil
+})
+
+// witness keeps what can be had of the player's view, and returns the paths.
+func witness(ctx context.Context, env *steps.Env) (paths []string) {
+	keep := func(kind, suffix string, data []byte, err error) {
+		if err != nil {
+			return
+		}
+		if kept, err := env.Recorder.Attach(steps.Attachment{Kind: kind, Suffix: suffix, Data: data}); err == nil && kept != "" {
+			paths = append(paths, kept)
+		}
+	}
+	if capturer, ok := steps.Ability[engines.Capturer](env.Game, "capture"); ok {
+		data, err := capturer.Capture(ctx)
+		keep(steps.AttachShot, ".png", data, err)
+	}
+	data, err := indented(env.View(ctx))
+	keep(reporters.EvidenceView, "-view.json", data, err)
+	return paths
+}
+
+// citable is a file of evidence, and the label of the step that kept it.
+type citable struct {
+	reporters.Evidence
+	step  int
+	label string
+}
+
+func (t *Trace) remember(step *reporters.Step, evidence reporters.Evidence) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.kept = append(t.kept, citable{evidence, step.Index, step.Name})
+}
+
+// cite finds a file by its path, or the files of the latest step with that label.
+func (t *Trace) cite(name string) (cited []reporters.Evidence, err error) {
+	if t == nil {
+		return nil, nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var names []string
+	step := -1
+	for _, file := range slices.Backward(t.kept) {
+		if written := filepath.ToSlash(name); strings.HasSuffix("/"+written, "/"+file.Path) || written == path.Base(file.Path) {
+			return []reporters.Evidence{file.Evidence}, nil
+		}
+		if name != "" && file.label == name && (step < 0 || step == file.step) {
+			step, cited = file.step, slices.Insert(cited, 0, file.Evidence)
+		}
+		names = append(names, cmp.Or(file.label, path.Base(file.Path)))
+	}
+	if cited == nil {
+		return nil, engines.Errorf(engines.CodeBadArguments, "there is no evidence %s", steps.Quote(name)).WithHint("%s", steps.Suggest(name, slices.Compact(names)))
+	}
+	return cited, nil
+}
