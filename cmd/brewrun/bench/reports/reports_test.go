@@ -1,0 +1,122 @@
+//go:build unix
+
+// Package reports_test measures how reports grow with the size of a run.
+package reports_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/output"
+	"github.com/brewrun/brewrun/reporters/reporttest"
+)
+
+func check(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// record writes a run in which each step has a passage of text and, with images, a capture of its own.
+func record(b *testing.B, scenarios, stepsEach int, images bool) string {
+	folder, err := output.Open(b.TempDir(), output.Options{})
+	check(b, err)
+	names := make([]string, scenarios)
+	for i := range names {
+		names[i] = fmt.Sprint("walk ", i)
+	}
+	reporttest.Start(folder, names...)
+	view := []byte(`{"view":{"location":"Hall","text":"` + strings.Repeat("A cold hall. ", 40) + `"}}`)
+	for i, name := range names {
+		steps := make([]reporters.Step, stepsEach)
+		for j := range steps {
+			steps[j] = reporters.Step{Step: "choose", Summary: `choose "On"`, Status: reporters.Passed, Result: view}
+			if images {
+				image, err := folder.Store(output.File{Scenario: reporters.Slug(name), Name: "a.png", Kind: reporters.EvidenceImage, Data: reporttest.PNG(i*stepsEach + j)})
+				check(b, err)
+				steps[j].Evidence = []reporters.Evidence{image}
+			}
+		}
+		outcome := reporters.Outcome{Status: reporters.Passed}
+		if images && i%10 == 0 {
+			outcome = reporters.Outcome{Status: reporters.Failed, Error: reporttest.Failure("not enough gold")}
+		}
+		reporttest.Attempt(folder, name, 1, outcome, steps...)
+	}
+	reporttest.End(folder)
+	_, err = folder.Close()
+	check(b, err)
+	return folder.Dir()
+}
+
+// BenchmarkRebuild sets the time and peak memory of `brewrun report` at 100,000 steps beside those at 10,000.
+func BenchmarkRebuild(b *testing.B) {
+	binary := os.Getenv("BREWRUN_BINARY")
+	if binary == "" {
+		b.Skip("BREWRUN_BINARY is not set (make bench)")
+	}
+	rebuild := func(stepsEach int) (cpuMS, peak float64) {
+		cmd := exec.Command(binary, "report", record(b, 100, stepsEach, false))
+		check(b, cmd.Run())
+		state := cmd.ProcessState
+		return float64((state.UserTime() + state.SystemTime()).Milliseconds()), float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	}
+	for b.Loop() {
+		smallMS, smallPeak := rebuild(100)
+		largeMS, largePeak := rebuild(1000)
+		b.ReportMetric(largeMS, "100k-cpu-ms")
+		b.ReportMetric(largeMS/smallMS, "time-100k/10k")
+		b.ReportMetric(largePeak/smallPeak, "memory-100k/10k")
+	}
+}
+
+// slowestKeystroke types a search a letter at a time, and times each with its layout.
+const slowestKeystroke = `Math.max(...[..."walk 12"].map((letter) => {
+	const search = document.querySelector("[type=search]"), began = performance.now();
+	search.value += letter;
+	search.dispatchEvent(new Event("input"));
+	document.body.getBoundingClientRect();
+	return performance.now() - began;
+}))`
+
+// BenchmarkPage sets a page of 2,000 scenarios and 10,000 different images beside one of 20 and 100.
+func BenchmarkPage(b *testing.B) {
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		b.Skip("chromium is not installed (make setup)")
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(chromium), chromedp.WindowSize(1400, 900), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
+	defer stop()
+	tab, closeTab := chromedp.NewContext(allocator)
+	defer closeTab()
+	open := func(dir string) (openMS, keystrokeMS float64) {
+		check(b, chromedp.Do(tab, chromedp.Navigate("about:blank")))
+		began := time.Now()
+		check(b, chromedp.Do(tab, chromedp.Navigate("file://"+filepath.Join(dir, reporters.PageFile))))
+		openMS = float64(time.Since(began).Milliseconds())
+		keystrokeMS, err := chromedp.Run(tab, chromedp.Evaluate[float64](slowestKeystroke))
+		check(b, err)
+		return openMS, keystrokeMS
+	}
+	small, large := record(b, 20, 5, true), record(b, 2000, 5, true)
+	open(small)
+	for b.Loop() {
+		smallMS, _ := open(small)
+		largeMS, keystrokeMS := open(large)
+		b.ReportMetric(largeMS, "open-ms")
+		b.ReportMetric(largeMS/smallMS, "open-2000/20")
+		b.ReportMetric(keystrokeMS, "keystroke-ms")
+	}
+}
