@@ -1,0 +1,2 @@
+from_debian godot3 godot3 libgl1-mesa-dri libglx-mesa0
+from_debian Xvfb xvfb xauth

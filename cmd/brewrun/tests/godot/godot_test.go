@@ -1,0 +1,104 @@
+package godot_test
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
+)
+
+func TestGodot(t *testing.T) { clitest.RunSuite(t, "godot") }
+
+// startDisplay returns the DISPLAY of a virtual screen that lasts for the container.
+func startDisplay() string {
+	server := exec.Command(clitest.Program("Xvfb"), "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "800x600x24")
+	output, err := server.StdoutPipe()
+	Expect(err).NotTo(HaveOccurred())
+	Expect(server.Start()).To(Succeed())
+	DeferCleanup(func() {
+		_ = server.Process.Signal(syscall.SIGTERM)
+		_ = server.Wait()
+	})
+	number, err := bufio.NewReader(output).ReadString('\n')
+	Expect(err).NotTo(HaveOccurred())
+	return ":" + strings.TrimSpace(number)
+}
+
+var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
+	var display, game string
+	BeforeAll(func() {
+		if runtime.GOOS != "linux" {
+			clitest.Absent("the Godot specs need Xvfb, on Linux")
+		}
+		clitest.Program("godot3")
+		display, game = startDisplay(), filepath.Join(clitest.Root(), "campaigns", "godot")
+	})
+	command := func() string {
+		return fmt.Sprintf(`command = ["godot3", "--path", %q, "--audio-driver", "Dummy"]`, game)
+	}
+	project := func(campaign string) *clitest.Project {
+		folder := clitest.NewProject(map[string]string{"campaign.hcl": campaign})
+		folder.Env = []string{"DISPLAY=" + display, "XDG_DATA_HOME=" + folder.Path("data")}
+		return folder
+	}
+	playing := func(steps string) *clitest.Project {
+		return project(fmt.Sprintf("game \"g\" {\nengine = \"gabp\"\nlaunch { %s }\n}\nscenario \"s\" {\n%s\n}\n", command(), steps))
+	}
+	failure := func(folder *clitest.Project, code, message string) {
+		GinkgoHelper()
+		Expect(folder.Report().Scenarios[0].Error).To(And(HaveField("Code", code), HaveField("Message", ContainSubstring(message))))
+	}
+
+	It("passes the demo, with only its command changed", func() {
+		demo, err := os.ReadFile(filepath.Join(game, "..", "demo.hcl"))
+		Expect(err).NotTo(HaveOccurred())
+		campaign := regexp.MustCompile(`command = .*`).ReplaceAllLiteralString(string(demo), command())
+		Expect(campaign).NotTo(ContainSubstring("brewrun.executable"))
+		project(campaign).Expect(0, "campaign.hcl")
+	})
+
+	DescribeTable("fails its own campaign", func(bug, code, message string) {
+		folder := project("")
+		folder.Expect(1, game, "--var", "bug="+bug)
+		failure(folder, code, message)
+	},
+		Entry("on a wall that cuts the navigation mesh", "blocked-path", "not-arrived", "no path leads there"),
+		Entry("on a wall that the mesh knows nothing of", "invisible-wall", "not-arrived", "Walls/Invisible is in the way"),
+		Entry("on an error of the game", "game-error", "game-error", "no sound"),
+	)
+
+	It("does not arrive at a goal that Godot moves onto the mesh", func() {
+		folder := playing(`navTo { position = { x = 8, y = 0, z = 30 } }`)
+		folder.Expect(1, "campaign.hcl")
+		failure(folder, "not-arrived", "off the navigation mesh")
+	})
+
+	It("draws the same frame on the next run, and after an orbit and a load", func() {
+		const steps = `
+			navTo { target = "Props/Chest" }
+			save {}
+			%s
+			capture "chest" { baseline = true }`
+		folder := playing(fmt.Sprintf(steps, ""))
+		folder.Expect(0, "campaign.hcl", "--update-baselines")
+		rerun := func(code int, between string) {
+			GinkgoHelper()
+			folder.Write("campaign.hcl", playing(fmt.Sprintf(steps, between)).Read("campaign.hcl"))
+			folder.Expect(code, "campaign.hcl")
+		}
+		rerun(0, "choose { label = \"Open\" }\norbit { target = \"Props/Chest\" }\nload {}")
+		rerun(1, `choose { label = "Open" }`)
+		failure(folder, "baseline-mismatch", "")
+	})
+})
