@@ -10,6 +10,11 @@ type Chooser interface {
 	Choose(ctx context.Context, choice Choice, args map[string]any) error
 }
 
+// Rejection is the game's own code for turning a choice down, wrapped in an Error with CodeRejected.
+type Rejection string
+
+func (r Rejection) Error() string { return string(r) }
+
 // Destination is a target or a position. A nil standoff leaves it to the engine.
 type Destination struct {
 	Target   string   `json:"target,omitempty"`
@@ -48,6 +53,14 @@ type Skipper interface {
 	// says how much game time that took. It reports false if nothing is pending.
 	// A session that is running in real time returns ErrRealTime.
 	Skip(ctx context.Context) (elapsed time.Duration, more bool, err error)
+}
+
+// Ticker is a Skipper whose game changes with every tick, so that ticks are
+// moves of their own: `choose` spends none looking for its subject.
+type Ticker interface {
+	Skipper
+	// TickRate is the ticks in a second of game time.
+	TickRate() float64
 }
 
 // ErrRealTime is Skip's answer where the game keeps its own time.

@@ -27,6 +27,7 @@ const (
 	CodeBlankFrame        Code = "blank-frame"
 	CodeRejected          Code = "rejected"
 	CodeProtocol          Code = "protocol-error"
+	CodeViolation         Code = "protocol-violation"
 	CodeGameError         Code = "game-error"
 	CodeBrokenLink        Code = "broken-link"
 	CodeMissingAsset      Code = "missing-asset"
@@ -66,7 +67,7 @@ func (c Code) Inconclusive() bool {
 // Fatal reports whether the session cannot be used again. Such an error is
 // never excused, nor retried into a pass.
 func (c Code) Fatal() bool {
-	return c == CodeCrashed || c == CodeFrozen || c == CodeDisconnected
+	return c == CodeCrashed || c == CodeFrozen || c == CodeDisconnected || c == CodeViolation
 }
 
 // Error is a failure that explains itself.

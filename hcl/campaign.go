@@ -103,6 +103,8 @@ type Lease struct {
 	Wait        engines.Duration `json:"wait,omitempty"`
 	Max         engines.Duration `json:"max,omitempty"`
 	Allow       steps.Allow      `json:"allow,omitempty"`
+	// Seat is the only one that its holder sees and plays, in a game with several.
+	Seat string `json:"seat,omitempty"`
 	// Spoilers lets an agent in this role see places that it has not visited.
 	Spoilers bool `json:"spoilers,omitempty"`
 }

@@ -44,7 +44,7 @@ func (p *Player) runBinding(ctx context.Context, bind *hcl.Bind, args map[string
 type boundSteps struct{ player *Player }
 
 func (b boundSteps) ask(ctx context.Context, asked *steps.Condition, scope *hcl.Scope, seat string) (bool, *engines.Error) {
-	holds, err := answer(ctx, b.player.env(scope, &Outcome{}), asked, seat)
+	holds, err := b.player.answer(ctx, b.player.env(scope, &Outcome{}), asked, seat)
 	return holds, asFailure(err)
 }
 

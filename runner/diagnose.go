@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,9 @@ func (g *Game) within(ctx context.Context, limit time.Duration, what string, wor
 	failure := engines.AsError(err, engines.CodeInternal)
 	cutShort := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 	switch {
+	case failure.Code == engines.CodeViolation || failure.Code == engines.CodeFrozen:
+		// The engine hung up on the game, which may be why it has exited.
+		failure.Detail = cmp.Or(failure.Detail, g.logTail())
 	case g.died(failure.Code):
 		failure = g.crash()
 	case ctx.Err() != nil:

@@ -49,26 +49,19 @@ func (p *Player) Ask(ctx context.Context, asked *steps.Condition) (bool, *engine
 func (p *Player) ask(ctx context.Context, asked *steps.Condition, scope *hcl.Scope, seat string) (holds bool, failure *engines.Error) {
 	failure = p.onGame(ctx, func() *engines.Error {
 		return p.Game.within(ctx, p.stepLimit(), asked.String(), func(ctx context.Context) (err error) {
-			holds, err = answer(ctx, p.env(scope, &Outcome{}), asked, seat)
+			holds, err = p.answer(ctx, p.env(scope, &Outcome{}), asked, seat)
 			return err
 		})
 	})
 	return holds && failure == nil, failure
 }
 
-func answer(ctx context.Context, env *steps.Env, asked *steps.Condition, seat string) (bool, error) {
-	if err := takeSeat(env, seat); err != nil {
+func (p *Player) answer(ctx context.Context, env *steps.Env, asked *steps.Condition, seat string) (bool, error) {
+	if err := p.takeSeat(env, seat); err != nil {
 		return false, err
 	}
 	verdict, err := env.Holds(ctx, asked)
 	return verdict.Holds, err
-}
-
-func takeSeat(env *steps.Env, seat string) (err error) {
-	if seated, ok := env.Session.(engines.Seated); ok && seat != "" {
-		env.Session, err = seated.Seat(seat)
-	}
-	return err
 }
 
 // notRun reports a step that its condition skipped, or that failed before it could be tried.
@@ -79,6 +72,7 @@ func (p *Player) notRun(call steps.Call, source *hcl.Source, failure *engines.Er
 }
 
 func (p *Player) do(ctx context.Context, call steps.Call, scope *hcl.Scope, source *hcl.Source) Outcome {
+	call = p.seated(call)
 	record := p.Trace.begin(call, source, p.Within)
 	act := func() *engines.Error {
 		return p.Game.within(ctx, call.Limit(p.stepLimit()), call.Def.Name, func(ctx context.Context) (err error) {
@@ -116,11 +110,11 @@ func (p *Player) invoke(ctx context.Context, call steps.Call, scope *hcl.Scope, 
 	if call.Timeout > 0 {
 		env.Patience = call.Timeout.Std()
 	}
+	if err := p.takeSeat(env, call.Seat); err != nil {
+		return nil, err
+	}
 	if refusal := env.Refuses(call); refusal != nil {
 		return nil, refusal
-	}
-	if err := takeSeat(env, call.Seat); err != nil {
-		return nil, err
 	}
 	result, err := call.Run(ctx, env)
 	if err != nil || call.Label == "" {

@@ -31,7 +31,12 @@ const (
 )
 
 // ForSubject is the wait of an action for the thing that it acts on.
-func (e *Env) ForSubject() Wait { return Wait{Wall: e.Patience, GameTime: actionGameTime} }
+func (e *Env) ForSubject() Wait {
+	if Has[engines.Ticker](e.Session) {
+		return Wait{}
+	}
+	return Wait{Wall: e.Patience, GameTime: actionGameTime}
+}
 
 // Await probes until nothing is unmet, and otherwise returns what was unmet last.
 func (e *Env) Await(ctx context.Context, wait Wait, probe Probe) error {
@@ -60,6 +65,10 @@ func (e *Env) Await(ctx context.Context, wait Wait, probe Probe) error {
 			if skipped += elapsed; moved {
 				skipped += time.Millisecond
 				continue
+			}
+			if Has[engines.Ticker](e.Session) {
+				last.Hint = "The game ended first."
+				return last
 			}
 		}
 		began := time.Now()

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,11 +11,12 @@ import (
 )
 
 type chooseArgs struct {
-	Label  string         `json:"label,omitempty" doc:"The choice's text. An exact match wins; otherwise case, spacing and typographic quotes are ignored."`
-	Number int            `json:"number,omitempty" min:"1" doc:"The choice's number in the view, from 1."`
-	Target string         `json:"target,omitempty" doc:"Where the choice leads. With label, it tells equal labels apart."`
-	Args   map[string]any `json:"args,omitempty" doc:"The choice's own arguments, where it takes some."`
-	Expect string         `json:"expect,omitempty" doc:"Text that the choice's label must contain: a guard for choosing by number or target."`
+	Label    string         `json:"label,omitempty" doc:"The choice's text. An exact match wins; otherwise case, spacing and typographic quotes are ignored."`
+	Number   int            `json:"number,omitempty" min:"1" doc:"The choice's number in the view, from 1."`
+	Target   string         `json:"target,omitempty" doc:"Where the choice leads. With label, it tells equal labels apart."`
+	Args     map[string]any `json:"args,omitempty" doc:"The choice's own arguments, where it takes some."`
+	Expect   string         `json:"expect,omitempty" doc:"Text that the choice's label must contain: a guard for choosing by number or target."`
+	Rejected string         `json:"rejected,omitempty" doc:"Fail unless the game rejects the choice with this code of its own."`
 }
 
 func (a chooseArgs) Check() error {
@@ -72,9 +74,22 @@ var chooseStep = Define(Spec{
 		return Chosen{}, err
 	}
 	chooser, _ := Ability[engines.Chooser](env.Game, "choose")
-	chosen.Seen, err = env.After(ctx, chooser.Choose(ctx, chosen.Choice, args.Args))
+	chosen.Seen, err = env.After(ctx, args.verdict(chooser.Choose(ctx, chosen.Choice, args.Args)))
 	return chosen, err
 })
+
+// verdict turns the expected rejection into success, and success into a failure.
+func (a chooseArgs) verdict(err error) error {
+	switch {
+	case a.Rejected == "":
+		return err
+	case err == nil:
+		return engines.Errorf(engines.CodeExpectation, "the game accepted %s, but was expected to reject it as %s", a.Describe(), Quote(a.Rejected))
+	case errors.Is(err, engines.Rejection(a.Rejected)):
+		return nil
+	}
+	return err
+}
 
 func labelOf(choice engines.Choice) string  { return choice.Label }
 func targetOf(choice engines.Choice) string { return choice.Target }

@@ -15,6 +15,8 @@ type Env struct {
 	Memory *Memory
 	// Values holds var, each, args and result for conditions.
 	Values map[string]any
+	// Seat is the one that Session is seen from, or empty.
+	Seat string
 	// Label is the call's label.
 	Label string
 	// Patience is how long an action waits for its subject to appear; zero looks once.
@@ -28,8 +30,9 @@ type Env struct {
 
 // Memory is what steps remember of one session.
 type Memory struct {
-	saves    map[string]engines.Snapshot
-	lastSeen *engines.View
+	saves map[string]engines.Snapshot
+	// lastSeen is by seat.
+	lastSeen map[string]*engines.View
 }
 
 // Kinds of attachment, as reports know them.
@@ -152,8 +155,15 @@ func (e *Env) After(ctx context.Context, actionErr error) (Seen, error) {
 	if err != nil {
 		return Seen{}, err
 	}
-	e.Memory.lastSeen = &view
+	e.sawLast(&view)
 	return Seen{View: &view}, nil
+}
+
+func (e *Env) sawLast(view *engines.View) {
+	if e.Memory.lastSeen == nil {
+		e.Memory.lastSeen = map[string]*engines.View{}
+	}
+	e.Memory.lastSeen[e.Seat] = view
 }
 
 // SeenView lets the runner find the view in any result that embeds Seen.

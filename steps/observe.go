@@ -36,10 +36,10 @@ var observeStep = Define(Spec{
 	result := Observation{View: view}
 	// Offsets count from the start of the whole text, so paging and since_last combine.
 	start, text := args.Offset, []rune(view.Text)
-	if last := env.Memory.lastSeen; args.SinceLast && start == 0 && last != nil && last.Location == view.Location && strings.HasPrefix(view.Text, last.Text) {
+	if last := env.Memory.lastSeen[env.Seat]; args.SinceLast && start == 0 && last != nil && last.Location == view.Location && strings.HasPrefix(view.Text, last.Text) {
 		start, result.Unchanged = len([]rune(last.Text)), view.Text == last.Text
 	}
-	env.Memory.lastSeen = &view
+	env.sawLast(&view)
 	if start > len(text) {
 		return Observation{}, engines.Errorf(engines.CodeBadArguments, "offset %d is past the text's %d characters", start, len(text))
 	}

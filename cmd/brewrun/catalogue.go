@@ -5,6 +5,7 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/gabp"
+	"github.com/brewrun/brewrun/engines/sidecar"
 	"github.com/brewrun/brewrun/engines/twine"
 	"github.com/brewrun/brewrun/runner/explore"
 	"github.com/brewrun/brewrun/steps"
@@ -14,6 +15,7 @@ func allEngines() []engines.Engine {
 	return []engines.Engine{
 		twine.New(),
 		gabp.New(),
+		sidecar.New(),
 	}
 }
 
@@ -35,7 +37,8 @@ func (a *app) commands() []*cobra.Command {
 		a.compareCommand(),
 		a.acceptCommand(),
 		a.sandboxCommand(),
-		a.conformCommand(),
+		a.shimCommand(),
+		a.conformCommand(a.conformSidecar()),
 		a.versionCommand(),
 	}
 }

@@ -31,7 +31,7 @@ type fault struct {
 var kinds = map[engines.Code]string{
 	engines.CodeGameError: kindError, engines.CodeProtocol: kindError,
 	engines.CodeBrokenLink: string(engines.CodeBrokenLink), engines.CodeMissingAsset: string(engines.CodeMissingAsset),
-	engines.CodeCrashed: kindCrash, engines.CodeDisconnected: kindCrash,
+	engines.CodeCrashed: kindCrash, engines.CodeDisconnected: kindCrash, engines.CodeViolation: kindCrash,
 	engines.CodeFrozen: kindHang, engines.CodeTimeout: kindHang,
 }
 

@@ -85,6 +85,8 @@ func (s *search) movesAt(r *rig, n *node, seen *sight) (moves []move) {
 func (s *search) waits(r *rig, stuck bool) []move {
 	wait := func(duration string) move { return newMove(waitStep, map[string]any{"duration": duration}) }
 	switch {
+	case steps.Has[engines.Ticker](r.player.Game.Session()) && r.can("advance"):
+		return []move{newMove("advance", map[string]any{"ticks": 1}), wait("1s")}
 	case steps.Has[engines.Skipper](r.player.Game.Session()):
 		skip := wait(shortSkip.String())
 		if stuck {

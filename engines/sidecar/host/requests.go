@@ -110,7 +110,7 @@ func (h *Host) perform(method string, list wire.Raw) (any, error) {
 	}()
 	switch method {
 	case "seats":
-		return m.seatList(), nil
+		return m.SeatList(), nil
 	case "cards":
 		return m.cards(), nil
 	case "readiness":

@@ -4,7 +4,8 @@ import "github.com/brewrun/brewrun/engines/sidecar/wire"
 
 // This file has the three ways in which an engine is told who sits where.
 
-func (m *Match) seatList() []wire.Object {
+// SeatList is the data of a seats push.
+func (m *Match) SeatList() []wire.Object {
 	scopes := []string{"act"}
 	for _, pair := range [][2]string{{"policy", "policy"}, {"practice", "practice"}, {"pool", "publish"}, {"chat", "say"}} {
 		if control, scope := pair[0], pair[1]; m.host.Manifest.Controls[control] {
@@ -22,7 +23,7 @@ func (m *Match) seatList() []wire.Object {
 }
 
 func (m *Match) pushSeats() {
-	if list := wire.JSON(m.seatList()); string(list) != m.pushedSeats {
+	if list := wire.JSON(m.SeatList()); string(list) != m.pushedSeats {
 		m.pushedSeats = string(list)
 		m.push("seats", list)
 	}

@@ -40,7 +40,8 @@ func (d *deed) then(method string, args []any) *deed {
 // Snapshot is a moment of a match.
 type Snapshot struct {
 	standing
-	// clone is a parked session, if there is one.
+	// clone is a session parked at host, if there is one. Any other host replays.
+	host  *Host
 	clone string
 }
 
@@ -56,7 +57,7 @@ func (m *Match) Save() (*Snapshot, error) {
 			return nil, err
 		}
 	}
-	saved := &Snapshot{standing: m.copied()}
+	saved := &Snapshot{standing: m.copied(), host: h}
 	if !h.Hooked("clone") || m.disposed {
 		if m.history == forgotten {
 			return nil, tooLongToReplay()
@@ -80,7 +81,7 @@ func (m *Match) Save() (*Snapshot, error) {
 func (h *Host) Load(ctx context.Context, saved *Snapshot) (*Match, error) {
 	m := &Match{host: h, standing: saved.copied(), owned: true}
 	var err error
-	if saved.clone != "" {
+	if saved.host == h && saved.clone != "" {
 		m.ID = h.NewSession()
 		_, err = h.Tick(saved.Tick, saved.clone, "clone", m.ID)
 	} else {

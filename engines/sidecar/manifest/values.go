@@ -1,7 +1,12 @@
 package manifest
 
-// Default is the protocol's default value. It does not fit text whose pattern refuses "".
-func (n *Node) Default() any {
+// Default is the protocol's default value. It does not fit an id, nor text whose pattern refuses "".
+func (n *Node) Default() any { return n.simplest(false) }
+
+// Example is Default with an id wherever one is needed.
+func (n *Node) Example() any { return n.simplest(true) }
+
+func (n *Node) simplest(withIDs bool) any {
 	switch n.Type {
 	case "enum":
 		return n.Values[0]
@@ -13,16 +18,19 @@ func (n *Node) Default() any {
 	case "bool":
 		return false
 	case "str", "id":
+		if withIDs && n.Type == "id" {
+			return n.Tag + "1"
+		}
 		return ""
 	case "list":
 		return []any{}
 	case "union":
-		return n.Fields[0].Default()
+		return n.Fields[0].simplest(withIDs)
 	}
 	object := map[string]any{}
 	for _, field := range n.Fields {
 		if field.Type != "opt" {
-			object[field.Name] = field.Default()
+			object[field.Name] = field.simplest(withIDs)
 		}
 	}
 	return object
