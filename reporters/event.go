@@ -48,13 +48,14 @@ type Event struct {
 	Attempt  int    `json:"attempt,omitempty"`
 
 	Start      *Start      `json:"start,omitempty"`
-	Step       *Step       `json:"step,omitempty"`
 	Outcome    *Outcome    `json:"outcome,omitempty"`
 	Finding    *Finding    `json:"finding,omitempty"`
 	Coverage   *Coverage   `json:"coverage,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
 	End        *End        `json:"end,omitempty"`
 	Text       string      `json:"text,omitempty"`
+	// Step comes last, so that reports can copy it from its line without decoding it again.
+	Step *Step `json:"step,omitempty"`
 }
 
 // Status is the verdict on a step, a scenario or a run.

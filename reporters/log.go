@@ -2,14 +2,18 @@ package reporters
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 )
 
-// span places one event in events.jsonl.
+const stepKey = `"step":`
+
+// span places one step in events.jsonl.
 type span struct{ offset, length int64 }
 
 // ReadEvents calls visit with each event of a stream and its line. A last line
@@ -48,8 +52,12 @@ func Load(events io.ReaderAt) (*Recording, error) {
 	err := ReadEvents(io.NewSectionReader(events, 0, math.MaxInt64), func(event Event, line []byte) error {
 		fold.Add(event)
 		if event.Type == StepFinished && event.Step != nil {
+			start, end := bytes.Index(line, []byte(stepKey+"{"))+len(stepKey), bytes.LastIndexByte(line, '}')
+			if start < len(stepKey) || !json.Valid(line[start:end]) {
+				return fmt.Errorf("%s has been reformatted since brewrun wrote it", EventsFile)
+			}
 			digest := &fold.attempt(event).Digest
-			digest.steps = append(digest.steps, span{offset, int64(len(line))})
+			digest.steps = append(digest.steps, span{offset + int64(start), int64(end - start)})
 		}
 		offset += int64(len(line))
 		return nil
@@ -60,22 +68,17 @@ func Load(events io.ReaderAt) (*Recording, error) {
 // WriteSteps writes an attempt's steps as a JSON array, one to a line.
 func (r *Recording) WriteSteps(out *bufio.Writer, attempt Attempt) error {
 	_ = out.WriteByte('[')
-	var event struct {
-		Step json.RawMessage `json:"step"`
-	}
+	var step []byte
 	for i, at := range attempt.Digest.steps {
-		line := make([]byte, at.length)
-		if _, err := r.events.ReadAt(line, at.offset); err != nil {
-			return err
-		}
-		if err := json.Unmarshal(line, &event); err != nil {
+		step = slices.Grow(step[:0], int(at.length))[:at.length]
+		if _, err := r.events.ReadAt(step, at.offset); err != nil {
 			return err
 		}
 		if i > 0 {
 			_ = out.WriteByte(',')
 		}
 		_ = out.WriteByte('\n')
-		_, _ = out.Write(event.Step)
+		_, _ = out.Write(step)
 	}
 	// A bufio.Writer repeats its first error.
 	return out.WriteByte(']')

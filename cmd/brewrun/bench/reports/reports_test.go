@@ -1,5 +1,3 @@
-//go:build unix
-
 // Package reports_test measures how reports grow with the size of a run.
 package reports_test
 
@@ -10,11 +8,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/output"
@@ -68,14 +66,27 @@ func BenchmarkRebuild(b *testing.B) {
 	}
 	rebuild := func(stepsEach int) (cpuMS, peak float64) {
 		cmd := exec.Command(binary, "report", record(b, 100, stepsEach, false))
-		check(b, cmd.Run())
-		state := cmd.ProcessState
-		return float64((state.UserTime() + state.SystemTime()).Milliseconds()), float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+		check(b, cmd.Start())
+		// A child's own count of its peak starts from its parent's size, so it is sampled instead.
+		child, ended := process.Process{Pid: int32(cmd.Process.Pid)}, make(chan error)
+		go func() { ended <- cmd.Wait() }()
+		for {
+			select {
+			case err := <-ended:
+				check(b, err)
+				return float64((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Milliseconds()), peak
+			case <-time.After(5 * time.Millisecond):
+				if memory, err := child.MemoryInfo(); err == nil {
+					peak = max(peak, float64(memory.RSS))
+				}
+			}
+		}
 	}
 	for b.Loop() {
 		smallMS, smallPeak := rebuild(100)
 		largeMS, largePeak := rebuild(1000)
 		b.ReportMetric(largeMS, "100k-cpu-ms")
+		b.ReportMetric(largePeak/(1<<20), "100k-MiB")
 		b.ReportMetric(largeMS/smallMS, "time-100k/10k")
 		b.ReportMetric(largePeak/smallPeak, "memory-100k/10k")
 	}
