@@ -41,7 +41,9 @@ type Campaign struct {
 	Path string
 	Dir  string
 	// Files are the absolute paths of everything read, includes too.
-	Files     []string
+	Files []string
+	// Folders are those of which every campaign file is read.
+	Folders   []string
 	Games     []*Game
 	Leases    []*Lease
 	Scenarios []*Scenario

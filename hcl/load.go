@@ -103,7 +103,7 @@ func FilesIn(path string) (files []string, isFolder bool) {
 func (l *loader) readAll() bool {
 	own, isFolder := FilesIn(l.Path)
 	if isFolder {
-		l.Dir = l.Path
+		l.Dir, l.Folders = l.Path, []string{l.Path}
 	}
 	if len(own) == 0 {
 		l.found.add(hcl.Range{}, "Cannot read the campaign", "The folder %s holds no .hcl file.", relative(l.options.Dir, l.Path))
@@ -177,7 +177,10 @@ func (l *loader) included(block *hclsyntax.Block) []string {
 	if !l.NewScope().decode(block, l.found, nil, &include).complete {
 		return nil
 	}
-	files, _ := FilesIn(string(include.Path))
+	files, isFolder := FilesIn(string(include.Path))
+	if isFolder {
+		l.Folders = append(l.Folders, string(include.Path))
+	}
 	return files
 }
 

@@ -17,6 +17,7 @@ type observeArgs struct {
 type Observation struct {
 	engines.View
 	Unchanged  bool `json:"unchanged,omitempty" doc:"With since_last: the text is as it was."`
+	Offset     int  `json:"offset,omitempty" doc:"Where the text that was returned starts."`
 	NextOffset int  `json:"next_offset,omitempty" doc:"Where the rest of the text starts, if some was left out."`
 }
 
@@ -47,6 +48,6 @@ var observeStep = Define(Spec{
 		result.NextOffset = start + args.Limit
 		text = text[:result.NextOffset]
 	}
-	result.Text = string(text[start:])
+	result.Text, result.Offset = string(text[start:]), start
 	return result, nil
 })

@@ -7,6 +7,7 @@ import (
 	"github.com/brewrun/brewrun/engines/gabp"
 	"github.com/brewrun/brewrun/engines/sidecar"
 	"github.com/brewrun/brewrun/engines/twine"
+	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/explore"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -20,7 +21,7 @@ func allEngines() []engines.Engine {
 }
 
 func allSteps() steps.Registry {
-	return append(steps.Standard(), explore.Step)
+	return append(steps.Standard(), runner.FindingStep, explore.Step)
 }
 
 func (a *app) commands() []*cobra.Command {
@@ -31,6 +32,9 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.fmtCommand(),
 		a.stepsCommand(),
+		a.mcpCommand(),
+		a.serveCommand(),
+		a.stepCommand(),
 		a.gamesCommand(),
 		a.reportCommand(),
 		a.mergeCommand(),

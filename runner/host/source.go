@@ -54,7 +54,7 @@ func (s *source) load() hcl.Diagnostics {
 		var campaigns []*hcl.Campaign
 		campaigns, diags = hcl.Load([]string{path}, s.options.Load)
 		campaign = campaigns[0]
-		s.watched = slices.Concat(campaign.Files, s.options.Load.VarFiles)
+		s.watched = slices.Concat(campaign.Files, campaign.Folders, s.options.Load.VarFiles)
 	}
 	// A stamp from before the reading also catches an edit made during it.
 	if s.stamp = stamp; !slices.Equal(before, s.watched) {
@@ -112,7 +112,7 @@ func (s *source) files() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if good := s.edition.campaign; good != nil && !isStory(s.options.Path) {
-		return slices.Concat(s.watched, good.Files)
+		return slices.Concat(s.watched, good.Files, good.Folders)
 	}
 	return nil
 }

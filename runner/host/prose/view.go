@@ -29,10 +29,10 @@ func observation(call steps.Call, seen steps.Observation) string {
 	if seen.Unchanged {
 		return layOut(seen.View, "(same text)")
 	}
-	if false && call.Given["offset"] == nil {
-		return layOut(seen.View, "(same text, then:)\n"+page(seen.Text, 0, seen.NextOffset))
+	if seen.Offset > 0 && call.Given["offset"] == nil {
+		return layOut(seen.View, "(same text, then:)\n"+page(seen.Text, seen.Offset, seen.NextOffset))
 	}
-	return layOut(seen.View, page(seen.Text, 0, seen.NextOffset))
+	return layOut(seen.View, page(seen.Text, seen.Offset, seen.NextOffset))
 }
 
 // page cuts text that starts at the character start. next is where it was already cut, if it was.
