@@ -3,11 +3,13 @@
 package games_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
@@ -45,6 +47,25 @@ var _ = Describe("A game started from the shell", func() {
 		p.expectNothingLeft()
 		Expect(p.Path("exited")).To(BeAnExistingFile())
 		Expect(path).NotTo(BeAnExistingFile())
+	})
+
+	It("is played by an agent, who leaves it up with its state", func(ctx context.Context) {
+		p := sandboxProject(plainGame, "")
+		p.Expect(0, "games", "start")
+		for _, calls := range [][]mcp.CallToolParams{
+			{{Name: "navTo", Arguments: map[string]any{"target": "Props/Chest"}}, {Name: "choose", Arguments: map[string]any{"label": "Open"}}},
+			{{Name: "assert", Arguments: map[string]any{"that": "'Key' in state.player.inventory"}}},
+		} {
+			agent, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(ctx, &mcp.CommandTransport{Command: p.Command("mcp", "campaign.hcl")}, nil)
+			Expect(err).NotTo(HaveOccurred())
+			for _, call := range calls {
+				Expect(agent.CallTool(ctx, &call)).To(HaveField("IsError", false))
+			}
+			Expect(status(p)).To(ContainSubstring("held by"))
+			Expect(agent.Close()).To(Succeed())
+		}
+		Expect(status(p)).To(And(HavePrefix("cellar: running"), Not(ContainSubstring("held by"))))
+		Expect(p.launches()).To(Equal(1))
 	})
 
 	It("does not stand in for another profile or a newer build", func() {
