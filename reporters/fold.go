@@ -3,10 +3,15 @@ package reporters
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
 )
 
-const digestLength = 50
+const (
+	digestLength = 50
+	// Any scenario may pass a broken link, and a run notes each once.
+	kindBrokenLink = "broken-link"
+)
 
 // Fold builds a Report from events. It keeps no steps, so its size follows the
 // number of scenarios. It is not safe for concurrent use.
@@ -18,6 +23,8 @@ type Fold struct {
 	coverage  map[string]*places
 	// ended says of each run in the stream whether its End was seen.
 	ended map[string]bool
+	// finders says which run first made each finding.
+	finders map[[6]string]string
 	// parts has an entry for each Start.
 	parts []part
 }
@@ -30,7 +37,7 @@ type played struct {
 
 // NewFold returns a Fold that has seen nothing.
 func NewFold() *Fold {
-	return &Fold{byID: map[string]*played{}, coverage: map[string]*places{}, ended: map[string]bool{}}
+	return &Fold{byID: map[string]*played{}, coverage: map[string]*places{}, ended: map[string]bool{}, finders: map[[6]string]string{}}
 }
 
 // Add takes in one event.
@@ -58,7 +65,7 @@ func (f *Fold) Add(event Event) {
 	case event.Outcome != nil:
 		f.attempt(event).Outcome = *event.Outcome
 	case event.Finding != nil:
-		f.head.Findings = append(f.head.Findings, ReportedFinding{Finding: *event.Finding, Scenario: event.Scenario})
+		f.find(event)
 	case event.Coverage != nil:
 		f.cover(event.Coverage)
 	case event.Comparison != nil:
@@ -82,6 +89,18 @@ func (f *Fold) start(event Event) {
 		if start.Suite != nil && i < len(start.Suite.Positions) {
 			planned.position = start.Suite.Positions[i]
 		}
+	}
+}
+
+// find lists a fault once, however many shards came across it. A verdict that a scenario gave is its own.
+func (f *Fold) find(event Event) {
+	found := *event.Finding
+	same := [...]string{found.Game, found.Kind, found.Location, found.Message, found.Replay, strconv.FormatBool(found.Fails)}
+	if f.finders[same] == "" {
+		f.finders[same] = event.Run
+	}
+	if f.finders[same] == event.Run || found.Replay == "" && found.Kind != kindBrokenLink {
+		f.head.Findings = append(f.head.Findings, ReportedFinding{Finding: found, Scenario: event.Scenario})
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 const (
 	excerptLines = 8
-	listedItems  = 30
+	listedItems  = 20
 )
 
 var (

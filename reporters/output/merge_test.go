@@ -28,6 +28,7 @@ var _ = Describe("merging", func() {
 		step := reporters.Step{Evidence: []reporters.Evidence{image}, Result: []byte(`{"path":"` + image.Path + `"}`)}
 		reporttest.Attempt(folder, name, 1, reporters.Outcome{Status: reporters.Passed}, step)
 		reporttest.Find(folder, reporters.Finding{Message: name, Repro: must(folder.StoreRepro("dead-end", []byte(name)))})
+		reporttest.Find(folder, reporters.Finding{Kind: "dead-end", Message: "in every shard", Replay: "confirmed"})
 		reporttest.End(folder)
 		must(folder.Close())
 	}
@@ -43,7 +44,7 @@ var _ = Describe("merging", func() {
 		shard("2", "2/2", "same", "first", 0)
 	})
 
-	It("restores the suite's order, stores an image once, and keeps repros of the same name apart", func() {
+	It("restores the suite's order, keeps an image or a fault once, and keeps repros of the same name apart", func() {
 		Expect(merge("1", "2").Status).To(Equal(reporters.Passed))
 		report := project.ReportIn("all")
 		Expect(report.Scenarios).To(HaveExactElements(HaveField("Name", "first"), HaveField("Name", "second")))
@@ -51,8 +52,8 @@ var _ = Describe("merging", func() {
 		step := report.Scenarios[0].Steps[0]
 		Expect(project.Read("all/" + step.Evidence[0].Path)).To(BeEquivalentTo(reporttest.PNG(1)))
 		Expect(step.Result).To(ContainSubstring(step.Evidence[0].Path))
-		Expect(report.Findings).To(HaveLen(2))
-		for _, finding := range report.Findings {
+		Expect(report.Findings).To(HaveExactElements(HaveField("Message", "second"), HaveField("Message", "in every shard"), HaveField("Message", "first")))
+		for _, finding := range []reporters.ReportedFinding{report.Findings[0], report.Findings[2]} {
 			Expect(project.Read("all/" + finding.Repro)).To(Equal(finding.Message))
 		}
 	})

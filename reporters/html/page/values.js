@@ -1,6 +1,6 @@
 import { el, paged } from "./dom.js";
 
-const inlineLength = 60;
+const inlineLength = 32;
 
 /**
  * A JSON value as a tree, whose deeper levels are built when they are opened.
