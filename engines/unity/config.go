@@ -1,0 +1,85 @@
+// Package unity plays Unity games through a stock Gamebrew bridge, or through
+// brewrun's own package, whose extensions it uses when they are there.
+package unity
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/unity/bridge"
+)
+
+// DefaultURL is where Gamebrew always listens, and brewrun's package unless told otherwise.
+const DefaultURL = "http://127.0.0.1:8787"
+
+type engine struct{}
+
+// New returns the engine.
+func New() engines.Engine { return engine{} }
+
+func (engine) Names() []string           { return []string{"unity"} }
+func (engine) NewConfig() engines.Config { return &Config{} }
+
+// Config is a unity game's own attributes.
+type Config struct {
+	URL          string           `json:"url,omitempty" doc:"The bridge's address. By default, the one that the project names, or else http://127.0.0.1:8787."`
+	Token        engines.Secret   `json:"token,omitempty" doc:"The bridge's token. By default it is read from the project."`
+	Project      engines.Path     `json:"project,omitempty" doc:"The Unity project's folder, through which brewrun finds the token and switches the bridge on."`
+	Dispatcher   string           `json:"dispatcher,omitempty" doc:"The address of a Gamebrew dispatcher, to take turns with the agents that use it."`
+	InstantWalks bool             `json:"instant_walks,omitempty" doc:"Walk within one frame. It is fast, but nothing on the way gets to react."`
+	Watches      map[string]Watch `json:"watch,omitempty" hcl:"block" doc:"An object or component that conditions read as state.NAME."`
+}
+
+// Watch names a part of the scene.
+type Watch struct {
+	Target    string `json:"target,omitempty" doc:"The object, by its path in the scene."`
+	Component string `json:"component,omitempty" doc:"One component. Without it, all of the object's own scripts; without a target, the only one in the game."`
+}
+
+// Check implements engines.Config.
+func (c *Config) Check(launched bool) error {
+	var problems []error
+	refuse := func(attribute, format string, args ...any) {
+		problems = append(problems, &engines.AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
+	}
+	for _, address := range [][2]string{{"url", c.URL}, {"dispatcher", c.Dispatcher}} {
+		if _, err := bridge.ParseURL(address[1]); address[1] != "" && err != nil {
+			refuse(address[0], "%v.", err)
+		}
+	}
+	if launched && c.Token != "" {
+		refuse("token", "A launched game is given a new token in %s. Remove token.", envToken)
+	}
+	if launched && c.Dispatcher != "" {
+		refuse("dispatcher", "A dispatcher shares an Editor that is already running. Remove it or the launch block.")
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Watches)) {
+		if c.Watches[name] == (Watch{}) {
+			refuse("", "The watch %q needs a target, a component or both.", name)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Identity implements engines.Shared.
+func (c *Config) Identity(launched bool) string {
+	address := cmp.Or(c.Dispatcher, c.URL)
+	switch {
+	case address != "":
+	case !launched:
+		address = cmp.Or(project(c.Project).announcement().URL, DefaultURL)
+	case c.Project != "":
+		return "unity " + string(c.Project) // Unity opens a project once
+	default:
+		return ""
+	}
+	address, _ = bridge.ParseURL(address)
+	return "unity " + address
+}
+
+// Prototype implements engines.Config. Which bridge it is becomes known only once it answers.
+func (c *Config) Prototype() engines.Session { return (*Session)(nil) }

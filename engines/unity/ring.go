@@ -1,0 +1,77 @@
+package unity
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/brewrun/brewrun/engines/unity/bridge"
+)
+
+const (
+	ringSize = 500
+	// leastOverlap is how many lines must recur for two readings of a full ring to count as joined.
+	leastOverlap = 16
+)
+
+// readRing follows Gamebrew's log, which has no cursor, by comparing each reading with the last.
+func (c *console) readRing(ctx context.Context) error {
+	var page struct {
+		Logs []logLine `json:"logs"`
+	}
+	mode, err := c.session.playMode(ctx)
+	if err == nil {
+		// Asking for errors would miss exceptions, and anything but the last few lines.
+		err = c.session.Client.Read(ctx, "editor.getConsoleLogs", bridge.Args{"count": ringSize, "type": "all"}, &page)
+	}
+	if err != nil {
+		return err
+	}
+	if breaks := c.session.Client.Breaks(); breaks != c.breaks {
+		c.ring, c.breaks = nil, breaks // a reload empties the ring
+	}
+	fresh, joined := newLines(c.ring, page.Logs)
+	c.add(undouble(fresh))
+	if !joined {
+		c.fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, or install brewrun's Unity package, which keeps every error.")
+	}
+	c.ring = page.Logs
+	c.notePlaying(mode.IsPlaying)
+	return nil
+}
+
+// newLines returns what was logged between two readings, and false if more was than the ring holds.
+func newLines(before, now []logLine) ([]logLine, bool) {
+	if len(now) < ringSize {
+		if len(now) >= len(before) && slices.Equal(before, now[:len(before)]) {
+			return now[len(before):], true
+		}
+		return now, true
+	}
+	overlaps := func(kept int) bool { return kept <= len(now) && slices.Equal(before[len(before)-kept:], now[:kept]) }
+	// A ring that is full of one repeating error looks the same however often it recurs, so assume that it did.
+	for kept := len(before) - 1; len(before) == ringSize && kept >= ringSize/2; kept-- {
+		if overlaps(kept) {
+			return now[kept:], true
+		}
+	}
+	for kept := len(before); kept >= max(1, min(len(before), leastOverlap)); kept-- {
+		if overlaps(kept) {
+			return now[kept:], true
+		}
+	}
+	return now, false
+}
+
+// undouble drops Gamebrew's second copy of each message, and its own chatter.
+func undouble(lines []logLine) (single []logLine) {
+	for i := 0; i < len(lines); i++ {
+		if line := lines[i]; line.Type != "log" || !strings.HasPrefix(line.Message, "[bridge] run=") {
+			single = append(single, line)
+		}
+		if i+1 < len(lines) && lines[i+1] == lines[i] {
+			i++
+		}
+	}
+	return single
+}
