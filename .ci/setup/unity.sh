@@ -1,0 +1,1 @@
+from_conda dotnet dotnet-sdk=8.0.408
