@@ -7,6 +7,7 @@ import (
 	"github.com/brewrun/brewrun/engines/gabp"
 	"github.com/brewrun/brewrun/engines/sidecar"
 	"github.com/brewrun/brewrun/engines/twine"
+	"github.com/brewrun/brewrun/engines/unity"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/explore"
 	"github.com/brewrun/brewrun/steps"
@@ -16,6 +17,7 @@ func allEngines() []engines.Engine {
 	return []engines.Engine{
 		twine.New(),
 		gabp.New(),
+		unity.New(),
 		sidecar.New(),
 	}
 }
@@ -42,7 +44,7 @@ func (a *app) commands() []*cobra.Command {
 		a.acceptCommand(),
 		a.sandboxCommand(),
 		a.shimCommand(),
-		a.conformCommand(a.conformSidecar()),
+		a.conformCommand(a.conformSidecar(), a.conformUnityCommand()),
 		a.versionCommand(),
 	}
 }
