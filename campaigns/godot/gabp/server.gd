@@ -58,6 +58,8 @@ func _ready() -> void:
 
 # After an action, the next request waits a frame, so that it finds the scene and the UI settled.
 func _physics_process(_delta: float) -> void:
+	if Engine.get_idle_frames() == 0:
+		return  # until its first frame, the scene draws as one colour
 	while _listener.is_connection_available() and _connections.size() < MAX_CONNECTIONS:
 		_connections.append(Connection.new(_listener.take_connection()))
 	_acted = false

@@ -68,6 +68,15 @@ var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
 		project(campaign).Expect(0, "campaign.hcl")
 	})
 
+	It("matches its baselines on every rerun, until the light changes", func() {
+		folder := playing("capture { baseline = true }\nnavTo { target = \"Props/Chest\" }\ndump { baseline = true }")
+		folder.Expect(0, "campaign.hcl", "--update-baselines")
+		folder.Expect(0, "campaign.hcl", "--repeat", "3")
+		folder.Write("campaign.hcl", strings.Replace(folder.Read("campaign.hcl"), `"Dummy"`, `"Dummy", "--night"`, 1))
+		folder.Expect(1, "campaign.hcl")
+		failure(folder, "baseline-mismatch", "differ from the baseline")
+	})
+
 	DescribeTable("fails its own campaign", func(bug, code, message string) {
 		folder := project("")
 		folder.Expect(1, game, "--var", "bug="+bug)
