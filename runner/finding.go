@@ -57,7 +57,7 @@ var FindingStep = steps.Define(steps.Spec{
 	}
 	filed := Filed{Fails: finding.Fails, Evidence: []string{}}
 	for _, name := range names {
-		cited, err := player.Trace.cite(name)
+		cited, err := player.Trace.cite(name, env.Seat)
 		if err != nil {
 			return filed, err
 		}
@@ -91,18 +91,18 @@ func witness(ctx context.Context, env *steps.Env) (paths []string) {
 // citable is a file of evidence, and the label of the step that kept it.
 type citable struct {
 	reporters.Evidence
-	step  int
-	label string
+	step        int
+	label, seat string
 }
 
-func (t *Trace) remember(step *reporters.Step, evidence reporters.Evidence) {
+func (t *Trace) remember(step *reporters.Step, seat string, evidence reporters.Evidence) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.kept = append(t.kept, citable{evidence, step.Index, step.Name})
+	t.kept = append(t.kept, citable{evidence, step.Index, step.Name, seat})
 }
 
-// cite finds a file by its path, or the files of the latest step with that label.
-func (t *Trace) cite(name string) (cited []reporters.Evidence, err error) {
+// cite finds a file by its path, or the files of the latest step with that label. A seat finds only its own.
+func (t *Trace) cite(name, seat string) (cited []reporters.Evidence, err error) {
 	if t == nil {
 		return nil, nil
 	}
@@ -111,6 +111,9 @@ func (t *Trace) cite(name string) (cited []reporters.Evidence, err error) {
 	var names []string
 	step := -1
 	for _, file := range slices.Backward(t.kept) {
+		if seat != "" && file.seat != seat {
+			continue
+		}
 		if written := filepath.ToSlash(name); strings.HasSuffix("/"+written, "/"+file.Path) || written == path.Base(file.Path) {
 			return []reporters.Evidence{file.Evidence}, nil
 		}

@@ -20,6 +20,8 @@ type Outcome struct {
 	Faults []engines.Fault
 	// Invariant is the one that broke, if any.
 	Invariant *hcl.Invariant
+
+	seat string
 }
 
 // View is what the player saw after the step, if its result says.
@@ -106,7 +108,7 @@ func (p *Player) do(ctx context.Context, call steps.Call, scope *hcl.Scope, sour
 // invoke is the step itself. A binding's steps come here directly, inside the path of the step that they stand in for.
 func (p *Player) invoke(ctx context.Context, call steps.Call, scope *hcl.Scope, record *Outcome) (any, error) {
 	env := p.env(scope, record)
-	env.Label = call.Label
+	env.Label, record.seat = call.Label, call.Seat
 	if call.Timeout > 0 {
 		env.Patience = call.Timeout.Std()
 	}

@@ -117,7 +117,7 @@ func (r recorder) Attach(attachment steps.Attachment) (string, error) {
 		return "", engines.Errorf(engines.CodeInternal, "cannot keep evidence: %w", err)
 	}
 	step.Evidence = append(step.Evidence, evidence)
-	r.trace.remember(step, evidence)
+	r.trace.remember(step, r.record.seat, evidence)
 	return evidence.Path, nil
 }
 

@@ -76,6 +76,9 @@ func (s *session) act(ctx context.Context, job func(m *host.Match, seat *host.Se
 
 // Seat implements engines.Seated.
 func (s *session) Seat(name string) (engines.Session, error) {
+	if s.game == nil {
+		return &session{seat: name}, nil
+	}
 	seat, err := s.names.Seat(name)
 	if err != nil {
 		return nil, err

@@ -72,6 +72,11 @@ func (h *Host) Join(identity Identity) (*Agent, error) {
 		if failure := h.source.useRole(identity.Role); failure != nil {
 			return nil, failure
 		}
+		own := cmp.Or(h.source.current().campaign.Lease(identity.Role).Seat, identity.Seat)
+		if cmp.Or(identity.Seat, own) != own {
+			return nil, engines.Errorf(engines.CodeNotAllowed, "the role %q plays only the seat %q", identity.Role, own)
+		}
+		identity.Seat = own
 	}
 	identity.Name = cleanName(cmp.Or(identity.Name, identity.Seat, identity.Role, "agent"))
 	return h.newAgent(identity), nil

@@ -38,6 +38,9 @@ func Lend(player *runner.Player, loan Loan) (agent *Agent, end func(), err error
 	}
 	guest := game.NewPlayer(agent.Name, player.Trace)
 	guest.Rules, guest.Scope, guest.Patience = player.Rules, player.Scope, agentPatience
+	if agent.Seat != "" {
+		guest.Scope = declared.NewScope() // the player's results may hold what other seats saw
+	}
 	guest.Within = append(player.Within[:len(player.Within):len(player.Within)], agent.Name)
 	turn, _ := player.Turn()
 	agent.admit, agent.stakes[t] = loan.Admit, &stake{turn: turn, player: guest, seen: -1}

@@ -88,12 +88,12 @@ func (a *Agent) Menu(context.Context) (Menu, error) {
 	if c.edition.campaign != nil {
 		abilities = nil
 		for _, game := range c.edition.games {
-			abilities = append(abilities, game.Prototype())
+			abilities = append(abilities, a.fromSeat(game.Prototype()))
 		}
 	}
 	seated := a.Seat == "" && slices.ContainsFunc(abilities, func(game steps.Game) bool { return steps.Has[engines.Seated](game.Session) })
 	offered := slices.DeleteFunc(a.host.steps(), func(def *steps.Def) bool {
-		return !a.host.mayPlay(c.role, def.Name) || !slices.ContainsFunc(abilities, func(game steps.Game) bool { return game.RefusesStep(def) == nil })
+		return !a.host.mayPlay(c.role, def.Name) || a.Seat != "" && def.Drives || !slices.ContainsFunc(abilities, func(game steps.Game) bool { return game.RefusesStep(def) == nil })
 	})
 	var own, tools []Tool
 	for _, tool := range ownTools() {

@@ -172,8 +172,8 @@ func (c *call) stepFailed(failure *engines.Error) Reply {
 	case failure.Code == engines.CodeInvariant && !c.seesState():
 		failure.Message, failure.Detail = "one of the campaign's invariants is broken; the report has its values", ""
 	}
-	if c.Seat != "" && isFault(failure) {
-		failure.Detail = "" // logs are not a seat's
+	if c.Seat != "" {
+		hideFromSeat(failure)
 	}
 	return Failed(failure)
 }
@@ -189,6 +189,10 @@ func (c *call) describe(step steps.Call, outcome runner.Outcome, before *engines
 	}
 	if c.Seat != "" || !c.host.mayPlay(c.role, "logs") {
 		told.Logs = nil
+	}
+	if c.Seat != "" {
+		// The output folder has every seat's steps.
+		told.Notes, told.Evidence = nil, nil
 	}
 	told.Evidence = slices.Clone(told.Evidence)
 	for i, file := range told.Evidence {
