@@ -79,6 +79,8 @@ type Start struct {
 	// Platform is GOOS/GOARCH.
 	Platform  string     `json:"platform"`
 	Scenarios []Scenario `json:"scenarios"`
+	// Folder is where the run wrote, seen from its working directory. The output folder fills it in.
+	Folder string `json:"folder,omitempty"`
 	// FailOnFlaky makes a flaky scenario fail the run.
 	FailOnFlaky bool `json:"fail_on_flaky,omitempty"`
 	// Suite is set by a shard.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
@@ -39,19 +38,21 @@ func (f nightlyFlags) options() (part shard.Shard, options output.Options, err e
 	return part, options, err
 }
 
-// narrow applies the flags that follow the selection: --last-failed, --repeat and --shard.
-func (s *suite) narrow(flags runFlags) (err error) {
+func lastFailed(planned []runner.Planned, out string) ([]runner.Planned, error) {
+	last, err := output.Read(out)
+	if err != nil {
+		return nil, fmt.Errorf("--last-failed needs an earlier run: %w", err)
+	}
+	if planned = runner.FailedIn(planned, last); len(planned) == 0 {
+		return nil, fmt.Errorf("--last-failed: none of these scenarios failed in the last run, whose report in %s is kept", out)
+	}
+	return planned, nil
+}
+
+// spread applies --repeat, --history and --shard to the selected scenarios.
+func (s *suite) spread(flags runFlags) (err error) {
 	if flags.repeat < 1 || flags.repeat > mostRepeats {
 		return fmt.Errorf("--repeat must be from 1 to %d", mostRepeats)
-	}
-	if flags.lastFailed {
-		last, err := output.Read(flags.stage.out)
-		if err != nil {
-			return fmt.Errorf("--last-failed needs an earlier run: %w", err)
-		}
-		if s.planned = runner.FailedIn(s.planned, last); len(s.planned) == 0 {
-			return errors.New("--last-failed: none of these scenarios failed in the last run, whose report in " + flags.stage.out + " is kept")
-		}
 	}
 	var part shard.Shard
 	if part, s.output, err = flags.nightly.options(); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/hcl"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/console"
 	"github.com/brewrun/brewrun/reporters/history"
@@ -43,6 +44,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			options.Relocate = hcl.Relocate
 			report, err := output.Merge(expand(dirs), out, options)
 			if err != nil {
 				return err

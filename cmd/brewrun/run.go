@@ -130,8 +130,16 @@ func (a *app) loadSuite(paths []string, flags runFlags) (s suite, err error) {
 		a.say(a.stderr, "brewrun: "+failure.Message+"\n"+failure.Hint+"\n")
 		return s, a.reportRefusal(s.campaigns, flags, *runner.ReportedError(failure, nil))
 	}
-	err = s.narrow(flags)
-	return s, err
+	if flags.lastFailed {
+		if s.planned, err = lastFailed(s.planned, flags.stage.out); err != nil {
+			return s, err
+		}
+	}
+	if err := s.spread(flags); err != nil {
+		a.say(a.stderr, "brewrun: "+err.Error()+"\n")
+		return s, a.reportRefusal(s.campaigns, flags, *runner.ReportedError(engines.AsError(err, engines.CodeBadArguments), nil))
+	}
+	return s, nil
 }
 
 func (a *app) play(ctx context.Context, s suite, flags runFlags) error {

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,16 +20,16 @@ const Signature = "<!-- Written by brewrun. -->"
 
 type document struct {
 	report *reporters.Report
-	// dir is the output folder, seen from the working directory.
-	dir string
+	dir    string
 	suites
 	byName map[string]*suite
 }
 
 // Write writes a suite for each campaign and a case for each scenario. Failing
 // findings and errors of the run are cases too, so the file is green only if the run is.
+// dir is the output folder, seen from the working directory.
 func Write(out io.Writer, report *reporters.Report, dir string) error {
-	d := &document{report: report, dir: fromWorkingDirectory(dir), byName: map[string]*suite{}}
+	d := &document{report: report, dir: dir, byName: map[string]*suite{}}
 	for _, scenario := range report.Scenarios {
 		d.addScenario(scenario)
 	}
@@ -53,15 +51,6 @@ func Write(out io.Writer, report *reporters.Report, dir string) error {
 	encoder := xml.NewEncoder(out)
 	encoder.Indent("", "  ")
 	return encoder.Encode(d.suites)
-}
-
-func fromWorkingDirectory(dir string) string {
-	if working, err := os.Getwd(); err == nil && filepath.IsAbs(dir) {
-		if relative, err := filepath.Rel(working, dir); err == nil {
-			dir = relative
-		}
-	}
-	return filepath.ToSlash(dir)
 }
 
 func (d *document) suite(name string) *suite {

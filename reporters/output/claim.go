@@ -33,13 +33,15 @@ var signatures = map[string]*regexp.Regexp{
 
 // claim is the sole right to write in a folder. The system drops it when the process dies.
 type claim struct {
-	dir  string
+	dir string
+	// seen is dir from the working directory, with forward slashes.
+	seen string
 	root *os.Root
 	lock *flock.Flock
 }
 
 func claimFolder(dir string) (*claim, error) {
-	c := &claim{dir: dir, lock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o644))}
+	c := &claim{dir: dir, seen: fromWorkingDirectory(dir), lock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o644))}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, c.cannotWrite(err)
 	}
@@ -54,6 +56,15 @@ func claimFolder(dir string) (*claim, error) {
 		return nil, c.cannotWrite(err)
 	}
 	return c, nil
+}
+
+func fromWorkingDirectory(dir string) string {
+	if working, err := os.Getwd(); err == nil && filepath.IsAbs(dir) {
+		if relative, err := filepath.Rel(working, dir); err == nil {
+			dir = relative
+		}
+	}
+	return filepath.ToSlash(dir)
 }
 
 func (c *claim) release() {
@@ -97,7 +108,7 @@ func (c *claim) owns(name string) (bool, error) {
 // build writes every report from the events alone.
 func (c *claim) build(recording *reporters.Recording) error {
 	return errors.Join(
-		c.replace(reporters.JUnitFile, func(out *bufio.Writer) error { return junit.Write(out, recording.Report, c.dir) }),
+		c.replace(reporters.JUnitFile, func(out *bufio.Writer) error { return junit.Write(out, recording.Report, c.seen) }),
 		c.replace(reporters.ReportFile, recording.WriteJSON),
 		c.replace(reporters.PageFile, func(out *bufio.Writer) error { return html.Write(out, recording) }),
 	)

@@ -28,6 +28,8 @@ type Options struct {
 	Shard string
 	// History, if set, is compared with the run, and gains its record. Shards leave that to their merge.
 	History *history.Folder
+	// Relocate adapts a repro that Merge moves between two absolute folders.
+	Relocate func(repro []byte, from, to string) []byte
 }
 
 // Folder is the output folder of a live run. It is safe for concurrent use.
@@ -97,7 +99,8 @@ func (f *Folder) Emit(event reporters.Event) {
 		f.append(f.withFailure(event))
 		return
 	case reporters.RunStarted:
-		f.keepRepros = event.Start == nil || len(event.Start.Scenarios) == 0 || slices.ContainsFunc(event.Start.Scenarios, f.isRepro)
+		event.Start.Folder = f.options.Mask.Text(f.seen)
+		f.keepRepros = len(event.Start.Scenarios) == 0 || slices.ContainsFunc(event.Start.Scenarios, f.isRepro)
 		f.append(event)
 	default:
 		f.append(event)

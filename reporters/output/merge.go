@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -49,10 +50,15 @@ func (f *Folder) absorb(source string) error {
 	defer saved.Close()
 	moved := map[string][]byte{}
 	var lost error
+	// origin is where the folder was when it was written, which a download may have changed.
+	var origin string
 	err = saved.Events(func(event reporters.Event, line []byte) error {
+		if event.Start != nil && origin == "" {
+			origin = event.Start.Folder
+		}
 		for _, file := range event.Files() {
 			if quoted := `"` + file.Path + `"`; moved[quoted] == nil {
-				name, err := f.copyIn(saved, file)
+				name, err := f.copyIn(saved, file, origin)
 				if lost == nil {
 					lost = err
 				}
@@ -76,14 +82,19 @@ func (f *Folder) absorb(source string) error {
 	return saved.placed(lost)
 }
 
-func (f *Folder) copyIn(saved *Saved, file reporters.Evidence) (string, error) {
-	if top, _, inside := strings.Cut(file.Path, "/"); !inside || top != evidenceDir && top != reproDir ||
-		path.Clean(file.Path) != file.Path || strings.ContainsAny(file.Path, "\\\n") {
+func (f *Folder) copyIn(saved *Saved, file reporters.Evidence, origin string) (string, error) {
+	top, _, inside := strings.Cut(file.Path, "/")
+	if !inside || top != evidenceDir && top != reproDir || path.Clean(file.Path) != file.Path || strings.ContainsAny(file.Path, "\\\n") {
 		return file.Path, fmt.Errorf("%q is not the path of evidence", file.Path)
 	}
 	data, err := saved.Read(file)
 	if err != nil {
 		return file.Path, err
+	}
+	if top == reproDir && f.options.Relocate != nil {
+		from, _ := filepath.Abs(filepath.Join(filepath.FromSlash(origin), reproDir))
+		to, _ := filepath.Abs(filepath.Join(f.dir, reproDir))
+		data = f.options.Relocate(data, from, to)
 	}
 	name, _, err := f.files.put(file.Path, data, file.IsImage())
 	return name, f.stored(err)

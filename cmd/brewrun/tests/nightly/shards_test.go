@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -83,9 +84,27 @@ var _ = Describe("shards", func() {
 		project := newCellar(mixed)
 		playShards(project, 2, "c.hcl", "--run", "looks")
 		Expect(project.Expect(2, "merge", "shards/1").Stdout).To(ContainSubstring("No results for shard 2/2"))
-		project.Env = []string{"JOB_COMPLETION_INDEX=1"}
+		project.Env = []string{"CI_NODE_INDEX=2"}
 		project.Expect(0, "c.hcl", "--run", "looks", "--shard", "auto/2", "--var", "note=x", "--out", "other")
 		Expect(project.Expect(2, "merge", "shards/1", "other").Stdout).To(ContainSubstring("not parts of the same run"))
+	})
+
+	It("leave repros that still find their game, wherever the merge puts them", func() {
+		project := newCellar("")
+		project.Write("bug", "game-error")
+		project.Expect(1, "explore", "c.hcl", "--budget", "200", "--shard", "1/1", "--out", "deep/in/shard")
+		Expect(os.Rename(project.Path("deep/in/shard"), project.Path("downloaded"))).To(Succeed())
+		project.Expect(1, "merge", "downloaded")
+		project.Expect(1, "brewrun-out/"+project.Report().Findings[0].Repro)
+		Expect(project.Report().Scenarios[0].Error.Code).To(Equal("game-error"))
+	})
+
+	It("leave no earlier green report behind when the scheduler's variables are not set", func() {
+		project := newCellar(mixed)
+		project.Expect(0, "c.hcl", "--run", "Well")
+		project.Env = []string{"CI_NODE_INDEX=", "CIRCLE_NODE_INDEX=", "BUILDKITE_PARALLEL_JOB=", "SYSTEM_JOBPOSITIONINPHASE=", "JOB_COMPLETION_INDEX="}
+		Expect(project.Expect(2, "c.hcl", "--shard", "auto").Stderr).To(ContainSubstring("none of these is set"))
+		Expect(project.Read("brewrun-out/junit.xml")).To(ContainSubstring(`errors="1"`))
 	})
 
 	It("are balanced by the history, which only their merge adds to", func() {
