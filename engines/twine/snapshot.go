@@ -66,7 +66,7 @@ func (s *session) Load(ctx context.Context, from engines.Snapshot) error {
 		if err := s.replayFromStart(ctx, saved.moment.head); err != nil {
 			return err
 		}
-		return s.verify(ctx, saved.moment.Digest, "")
+		return s.verify(ctx, saved.moment.Digest, false)
 	})
 }
 
@@ -124,7 +124,7 @@ func (s *session) reenter(ctx context.Context, saved *moment) error {
 	if err := s.replay(ctx, saved.entry, saved.head); err != nil {
 		return err
 	}
-	return s.verify(ctx, saved.Digest, saved.Moment)
+	return s.verify(ctx, saved.Digest, true)
 }
 
 func (s *session) replayFromStart(ctx context.Context, to *move) error {
@@ -134,8 +134,8 @@ func (s *session) replayFromStart(ctx context.Context, to *move) error {
 	return s.replay(ctx, nil, to)
 }
 
-func (s *session) verify(ctx context.Context, digest json.RawMessage, moment string) error {
-	differing, err := ask[[]string](ctx, s, "verify", map[string]any{"expected": digest, "moment": moment})
+func (s *session) verify(ctx context.Context, digest json.RawMessage, reentered bool) error {
+	differing, err := ask[[]string](ctx, s, "verify", map[string]any{"expected": digest, "reentered": reentered})
 	if err == nil && len(differing) > 0 {
 		return engines.Errorf(codeUnfaithful, "it differs in: %s", strings.Join(differing, ", "))
 	}

@@ -12,7 +12,7 @@ import (
 const (
 	mostBackSteps = 50
 	// Going back replays from a checkpoint, so this bounds its cost.
-	entriesPerCheckpoint = 25
+	entriesPerCheckpoint = 50
 )
 
 // move is one action in a game's past. Moves form a tree that sessions and snapshots share.

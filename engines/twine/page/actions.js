@@ -3,7 +3,7 @@ import { borders } from "./borders.js";
 import { fault } from "./faults.js";
 import { findElements, locate, selectEverywhere } from "./finder.js";
 import { story } from "./format.js";
-import { real, Refusal } from "./host.js";
+import { Refusal } from "./host.js";
 import { announceChange, fillInput } from "./inputs.js";
 import { natives } from "./natives.js";
 import { callProfile, profileTool } from "./profile.js";
@@ -85,7 +85,7 @@ export const moves = {
     noticeEntry();
     await (hold ? advance(hold) : settle());
   },
-  enter: ({ moment }) => enterMoment(real.parse(moment)),
+  enter: ({ moment }) => enterMoment(moment),
 };
 
 async function currentDigest() {
@@ -98,9 +98,9 @@ export const queries = {
   ask: ({ name, args }) => callProfile(name, args),
   save: async ({ settledAt }) => ({ digest: await currentDigest(), moment: saveMoment(settledAt) }),
   /** Names the parts that differ from a saved moment. */
-  async verify({ expected, moment }) {
+  async verify({ expected, reentered }) {
     const differing = Object.entries(await currentDigest()).filter(([part, hash]) => expected[part] !== hash);
-    if (moment && !differing.length) finishMoment(real.parse(moment));
+    if (reentered && !differing.length) finishMoment();
     return differing.map(([part]) => part);
   },
 };

@@ -50,8 +50,13 @@ export function saveMoment(settledAt) {
   }
 }
 
-/** @param {any} moment */
-export async function enterMoment({ entry, storage }) {
+/** @type {any} the moment being restored */
+let awaitedMoment;
+
+/** @param {string} moment */
+export async function enterMoment(moment) {
+  awaitedMoment = real.parse(moment);
+  const { entry, storage } = awaitedMoment;
   resetClock(entry.now);
   dice.state = entry.dice;
   restoreStorage(storage);
@@ -67,8 +72,9 @@ export async function enterMoment({ entry, storage }) {
   await settleAt(entry.settledAt);
 }
 
-/** Puts back what the passage could not have, once all else is known to match. @param {any} moment */
-export function finishMoment(moment) {
+/** Puts back what the passage could not have, once all else is known to match. */
+export function finishMoment() {
+  const moment = awaitedMoment;
   resetClock(moment.now);
   pendingTimers().forEach(({ timer }, i) => (timer.due = moment.due[i]));
   dice.state = moment.dice;

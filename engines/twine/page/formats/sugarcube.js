@@ -44,10 +44,14 @@ export const sugarCube2 = {
   variables: () => cube().State.variables,
   set: (name, value) => void (cube().State.variables[name] = value),
   hidden: () => [cube().setup, cube().settings, cube().State.prng?.pull, cube().State.turns],
-  saveOnEntry: () => cubeSerial().stringify(cube().State.marshalForSave()),
-  enter(saved) {
+  saveOnEntry() {
+    const saved = cube().State.marshalForSave();
+    return cubeSerial().stringify({ ...saved, history: cube().State.deltaEncode(saved.history) });
+  },
+  enter(text) {
+    const saved = cubeSerial().parse(text);
     cube().Dialog?.close();
-    cube().State.unmarshalForSave(cubeSerial().parse(saved));
+    cube().State.unmarshalForSave({ ...saved, history: cube().State.deltaDecode(saved.history) });
     cube().Engine.show();
   },
 };
