@@ -103,6 +103,9 @@ func (c *Config) Atlas() (engines.Atlas, error) {
 	linked, included := map[string]bool{story.start: true}, map[string]bool{}
 	for _, p := range append(story.passages, passage{source: story.script}) {
 		links, includes := references(p.source, story.format, exists)
+		if p.name == "StoryInterface" { // where data-passage fills an element with the passage
+			links, includes = nil, append(includes, links...)
+		}
 		for _, name := range links {
 			linked[name] = true
 		}
@@ -110,7 +113,7 @@ func (c *Config) Atlas() (engines.Atlas, error) {
 			included[name] = true
 		}
 		if p.name != "" {
-			atlas.Places = append(atlas.Places, engines.Place{Name: p.name, Links: links, Unshown: story.role(p)})
+			atlas.Places = append(atlas.Places, engines.Place{Name: p.name, Links: links, Words: comparedWords(p.source), Unshown: story.role(p)})
 		}
 	}
 	for i, place := range atlas.Places {

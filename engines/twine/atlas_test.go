@@ -42,7 +42,8 @@ var _ = Describe("The atlas", func() {
 	It("marks what is never shown by itself, in a UTF-16 file too", func() {
 		page := published("SugarCube",
 			"Début", "", `<<include "Map">><<include [[Bag]]>><<include "Hall">>[[Hall]]`, "Hall", "", "", "Orphan", "", "", "Map", "", "", "Bag", "", "",
-			"StoryInit", "", "", "StoryCaption", "", "", "Tools", "nobr widget", "", "Top", "header", "")
+			"StoryInit", "", "", "StoryCaption", "", "", "Tools", "nobr widget", "", "Top", "header", "",
+			"StoryInterface", "", `<div data-passage="Menu"></div>`, "Menu", "", "")
 		atlas := atlasOf(must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(page)))
 		unshown := map[string]string{}
 		for _, place := range atlas.Places {
@@ -51,8 +52,13 @@ var _ = Describe("The atlas", func() {
 		Expect(atlas.Start).To(Equal("Début"))
 		Expect(unshown).To(Equal(map[string]string{
 			"Début": "", "Hall": "", "Orphan": "", "Map": "include", "Bag": "include",
-			"StoryInit": "start-up", "StoryCaption": "interface", "Tools": "widget", "Top": "header",
+			"StoryInit": "start-up", "StoryCaption": "interface", "Tools": "widget", "Top": "header", "StoryInterface": "interface", "Menu": "include",
 		}))
+	})
+
+	It("lists the words that a passage compares against", func() {
+		source := `<<if $word is "mellon" or $word === 'friend'>><<set $word to "no">>(if: $word is not "mellon")`
+		Expect(atlasOf(published("SugarCube", "Door", "", source)).Places[0].Words).To(Equal([]string{"mellon", "friend"}))
 	})
 
 	It("reads Twine 1, and finds nothing in a plain page", func() {

@@ -25,7 +25,7 @@ const (
 var disabledFeatures = []string{
 	"AutofillServerCommunication", "BackForwardCache", "DialMediaRouteProvider", "GlobalMediaControls",
 	"HttpsUpgrades", "LensOverlay", "LocalNetworkAccessChecks", "MediaRouter", "OptimizationHints", "PaintHolding",
-	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "Translate",
+	"PreloadTopChromeWebUI", "RenderDocument", "SpareRendererForSitePerProcess", "Translate",
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI",
 }
 
@@ -129,6 +129,8 @@ func localAllocator(ctx context.Context, choice browserChoice) (context.Context,
 		chromedp.Flag("disable-field-trial-config", true),
 		chromedp.Flag("no-startup-window", true),
 		chromedp.Flag("autoplay-policy", "no-user-gesture-required"),
+		// A page often lives for five steps, too briefly to repay V8's costliest compiler.
+		chromedp.Flag("js-flags", "--invocation-count-for-turbofan=60000"),
 		chromedp.Flag("disable-smooth-scrolling", true),
 	)
 	if choice.headed {

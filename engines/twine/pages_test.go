@@ -157,6 +157,11 @@ var _ = Describe("A long story", func() {
 		Expect(p.loadedAt()).To(Equal(loadedAt))
 	})
 
+	It("notes a variable that is shown by name", func() {
+		p := open(storyConfig("sugarcube-2", ":: Start\nYou have $glod, or US$5. {{{$gold}}}"))
+		Expect(p.faults()).To(ConsistOf(And(beFault("unset-variable", "Start", "$glod"), HaveField("Note", true))))
+	})
+
 	It("fails when passages redirect for ever", func() {
 		p := open(storyConfig("sugarcube-2", ":: Start\n[[Ping]]\n:: Ping\n<<goto Pong>>\n:: Pong\n<<goto Ping>>"))
 		p.choose("Ping")

@@ -2,6 +2,7 @@ package twine
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -33,7 +34,7 @@ func references(source, format string, exists map[string]bool) (links, includes 
 		}
 	}
 	rest := source
-	if strings.Contains(source, "<<") || strings.Contains(source, "(") || strings.Contains(source, "{") {
+	if strings.ContainsAny(source, `"'`) || strings.Contains(source, "<<include") || strings.Contains(source, "<<display") || format == "twine 1" {
 		rest = macroInclude.ReplaceAllStringFunc(source, func(match string) string {
 			groups := macroInclude.FindStringSubmatch(match)
 			// Only Twine 1 includes a passage by writing its name as a macro.
@@ -51,12 +52,29 @@ func references(source, format string, exists map[string]bool) (links, includes 
 	for _, groups := range bracketLink.FindAllStringSubmatch(rest, -1) {
 		link(linkTarget(groups[1] + groups[2]))
 	}
-	for _, groups := range macroLink.FindAllStringSubmatch(rest, -1) {
-		if name := groups[1] + groups[2]; exists[name] {
-			link(name)
+	if strings.ContainsAny(rest, `"'`) {
+		for _, groups := range macroLink.FindAllStringSubmatch(rest, -1) {
+			if name := groups[1] + groups[2]; exists[name] {
+				link(name)
+			}
 		}
 	}
 	return links, includes
+}
+
+var comparison = regexp.MustCompile(`(?:\b(?:is(?: not|not)?|n?eq|contains)\s*|[=!]==?\s*|\.includes\(\s*|<<case\s+)(?:"([^"\n]{1,40})"|'([^'\n]{1,40})')`)
+
+// comparedWords lists the texts that a source compares against, such as passwords.
+func comparedWords(source string) (words []string) {
+	if !strings.ContainsAny(source, `"'`) {
+		return nil
+	}
+	for _, groups := range comparison.FindAllStringSubmatch(source, -1) {
+		if word := groups[1] + groups[2]; !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 func linkTarget(inside string) string {

@@ -1,5 +1,5 @@
 // What the player sees.
-import { fault, reportRawLinks } from "./faults.js";
+import { fault, reportRawMarkup } from "./faults.js";
 import { story } from "./format.js";
 import { generic } from "./formats/generic.js";
 import { oneLine } from "./host.js";
@@ -64,7 +64,7 @@ export function readView() {
     if (label && !labels.has(label)) offer(element, label, "it is hidden");
     labels.add(label);
   }
-  if (story.format !== generic) reportRawLinks(`${modal.prose}\n${passage.prose}\n${rest.prose}`, play.entries);
+  if (story.format !== generic) reportRawMarkup(`${modal.prose}\n${passage.prose}\n${rest.prose}`, play.entries);
 
   const inputs = [...modal.inputs, ...passage.inputs, ...rest.inputs];
   offered.inputs = inputs.map(({ element }) => element);

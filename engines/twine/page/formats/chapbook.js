@@ -30,6 +30,7 @@ export const chapbook = {
   },
   inputName: (element) =>
     element.closest("variable-binding")?.getAttribute("name") ?? element.getAttribute("data-cb-text-field-set") ?? element.getAttribute("data-cb-menu-set"),
+  unset: /\{[a-z_][\w.]*\}/gi,
   variables() {
     const variables = chapbookState().saveToObject();
     delete variables.config;

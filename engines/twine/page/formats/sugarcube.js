@@ -15,6 +15,7 @@ const sugarCubeCommon = {
   target: (element) => element.getAttribute("data-passage"),
   exists: (_, element) => !element.classList.contains("link-broken"),
   inputName: (element) => element.getAttribute("name")?.replace(/^(textbox|numberbox|textarea|checkbox|radiobutton|listbox)--?/, ""),
+  unset: /(?<![\w$])\$[a-z_]\w+/gi,
   errors: "span.error",
   describeError(marker) {
     // Authors use the class too.
