@@ -18,6 +18,7 @@ import (
 
 func (a *app) serveCommand() *cobra.Command {
 	var flags hostFlags
+	var gamebrew string
 	cmd := &cobra.Command{
 		Use:   "serve CAMPAIGN",
 		Short: "Share a campaign's games between agents, shells and campaigns, which take turns by lease",
@@ -27,11 +28,17 @@ func (a *app) serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return errors.Join(a.listen(cmd, h, flags.http, nil), a.closeHost(h))
+			stop, err := a.serveGamebrew(h, gamebrew, flags.load.profile)
+			if err == nil {
+				err = a.listen(cmd, h, flags.http, nil)
+				stop()
+			}
+			return errors.Join(err, a.closeHost(h))
 		},
 	}
 	flags.register(cmd, "host")
 	cmd.Flags().StringVar(&flags.http, "http", "", "listen on the loopback `ADDR`, such as 127.0.0.1:8790; the default is a free port")
+	cmd.Flags().StringVar(&gamebrew, "gamebrew", "", "also be Gamebrew's dispatcher for the unity game, with no token, on the loopback `ADDR`")
 	return cmd
 }
 

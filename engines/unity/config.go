@@ -67,18 +67,20 @@ func (c *Config) Check(launched bool) error {
 
 // Identity implements engines.Shared.
 func (c *Config) Identity(launched bool) string {
-	address := cmp.Or(c.Dispatcher, c.URL)
 	switch {
-	case address != "":
-	case !launched:
-		address = cmp.Or(project(c.Project).announcement().URL, DefaultURL)
+	case !launched || c.URL != "":
+		address, _ := bridge.ParseURL(cmp.Or(c.Dispatcher, c.Address()))
+		return "unity " + address
 	case c.Project != "":
 		return "unity " + string(c.Project) // Unity opens a project once
-	default:
-		return ""
 	}
-	address, _ = bridge.ParseURL(address)
-	return "unity " + address
+	return ""
+}
+
+// Address is where a bridge that is attached to listens, or empty if the project names a bad one.
+func (c *Config) Address() string {
+	address, _ := bridge.ParseURL(cmp.Or(c.URL, project(c.Project).announcement().URL, DefaultURL))
+	return address
 }
 
 // Prototype implements engines.Config. Which bridge it is becomes known only once it answers.

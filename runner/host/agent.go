@@ -24,6 +24,8 @@ type Identity struct {
 	Seat string
 	// Connected means that the transport calls Leave when the agent is gone, so it needs no handle.
 	Connected bool
+
+	guest *hcl.Lease
 }
 
 // Agent is one party to a host.
@@ -121,7 +123,7 @@ func (a *Agent) role(now edition) *hcl.Lease {
 	case a.Role != "":
 		return now.campaign.Lease(a.Role)
 	case a.host.options.Shared || a.host.lent || a.Seat != "":
-		return guestRole
+		return cmp.Or(a.guest, guestRole)
 	}
 	return nil
 }

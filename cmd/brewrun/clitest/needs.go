@@ -82,8 +82,11 @@ func Game(path string) string {
 // Peer finds a third-party program that brewrun is compared with or talks to.
 func Peer(path string) string {
 	ginkgo.GinkgoHelper()
-	return present(folder("BREWRUN_PEERS", "brewrun-peers"), path, "BREWRUN_PEERS")
+	return present(PeersFolder(), path, "BREWRUN_PEERS")
 }
+
+// PeersFolder is where Peer looks, for benchmarks, which cannot skip as specs do.
+func PeersFolder() string { return folder("BREWRUN_PEERS", "brewrun-peers") }
 
 func present(dir, path, variable string) string {
 	ginkgo.GinkgoHelper()

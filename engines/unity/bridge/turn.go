@@ -15,14 +15,15 @@ import (
 
 const queuePoll = 100 * time.Millisecond
 
-var browsable = []string{
-	"ping", "editor.captureGameView", "editor.getPlayMode", "editor.getBridgeStatus", "debug.dumpComponent",
+// BrowsableVerbs are those that Gamebrew's dispatcher forwards. The star stands for any ending.
+var BrowsableVerbs = []string{
+	"play.*", "ping", "editor.captureGameView", "editor.getPlayMode", "editor.getBridgeStatus", "debug.dumpComponent",
 	"gameobject.get", "gameobject.find", "scene.getHierarchy", "perceive.aimHit", "perceive.locate",
 }
 
 // Browsable reports whether Gamebrew's dispatcher forwards the verb.
 func Browsable(verb string) bool {
-	return strings.HasPrefix(verb, "play.") || slices.Contains(browsable, verb)
+	return strings.HasPrefix(verb, "play.") || slices.Contains(BrowsableVerbs, verb)
 }
 
 // Turn is a lease from Gamebrew's dispatcher, renewed until it is released.
