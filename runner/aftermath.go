@@ -155,9 +155,12 @@ func (p *Player) note(record *Outcome, fault engines.Fault, excused bool) {
 	}
 }
 
+// BlockedHint starts the last sentence of a hint once the game has been kept from some host.
+const BlockedHint = "The game may need what it could not reach"
+
 func blockedHint(blocked []string) string {
 	if len(blocked) == 0 {
 		return ""
 	}
-	return "The game may need what it could not reach (" + strings.Join(blocked, "; ") + "); allow_hosts lets a host through."
+	return BlockedHint + " (" + strings.Join(blocked, "; ") + "); allow_hosts lets a host through."
 }

@@ -71,14 +71,13 @@ func (h *Host) Join(identity Identity) (*Agent, error) {
 		return nil, engines.Errorf(engines.CodeNotAllowed, "this host serves only the role %q", forced)
 	}
 	if identity.Role = cmp.Or(h.options.Role, identity.Role); identity.Role != "" {
-		if failure := h.source.useRole(identity.Role); failure != nil {
+		role, failure := h.source.useRole(identity.Role)
+		if failure != nil {
 			return nil, failure
 		}
-		own := cmp.Or(h.source.current().campaign.Lease(identity.Role).Seat, identity.Seat)
-		if cmp.Or(identity.Seat, own) != own {
-			return nil, engines.Errorf(engines.CodeNotAllowed, "the role %q plays only the seat %q", identity.Role, own)
+		if identity.Seat = cmp.Or(identity.Seat, role.Seat); role.Seat != "" && identity.Seat != role.Seat {
+			return nil, engines.Errorf(engines.CodeNotAllowed, "the role %q plays only the seat %q", role.Name, role.Seat)
 		}
-		identity.Seat = own
 	}
 	identity.Name = cleanName(cmp.Or(identity.Name, identity.Seat, identity.Role, "agent"))
 	return h.newAgent(identity), nil

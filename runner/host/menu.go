@@ -161,7 +161,7 @@ type foldArgs struct {
 }
 
 // These are folded first. After them, the registry's last steps are.
-var seldomUsed = []string{"acknowledge", "tools", "tests", "scene", "play", "download", "upload"}
+var seldomUsed = []string{"acknowledge", "tools", "tests", "scene", "play", "download", "upload", "look", "move", "targets", "orbit", "logs"}
 
 func fold(offered steps.Registry, count int) (kept, folded steps.Registry) {
 	names := offered.Names()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/steps"
 )
 
@@ -33,8 +34,8 @@ type source struct {
 	edition edition
 	watched []string
 	stamp   string
-	// roles are in use, so an edit may not remove them.
-	roles []string
+	// roles are in use, so an edit may neither remove them nor change their seats.
+	roles []*hcl.Lease
 }
 
 func isStory(path string) bool {
@@ -74,8 +75,8 @@ func (s *source) unusable(campaign *hcl.Campaign) (diags hcl.Diagnostics) {
 		diags = append(diags, hcl.Diagnostic{Summary: "No game", Detail: `The campaign has no game. Declare one: game "NAME" { engine = … }.`})
 	}
 	for _, role := range s.roles {
-		if campaign.Lease(role) == nil {
-			diags = append(diags, hcl.Diagnostic{Summary: "Role in use", Detail: fmt.Sprintf("An agent plays under the lease %q, so it cannot be removed.", role)})
+		if edited := campaign.Lease(role.Name); edited == nil || edited.Seat != role.Seat {
+			diags = append(diags, hcl.Diagnostic{Summary: "Role in use", Detail: fmt.Sprintf("An agent plays under the lease %q, so it cannot be removed or change its seat.", role.Name)})
 		}
 	}
 	return diags
@@ -118,7 +119,7 @@ func (s *source) files() []string {
 }
 
 // useRole checks that the campaign has the role, and keeps it there.
-func (s *source) useRole(name string) *engines.Error {
+func (s *source) useRole(name string) (*hcl.Lease, *engines.Error) {
 	s.current()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -127,13 +128,14 @@ func (s *source) useRole(name string) *engines.Error {
 		declared = hcl.Names(campaign.Leases)
 	}
 	if !slices.Contains(declared, name) {
-		return engines.Errorf(engines.CodeBadArguments, "there is no role %q", name).
+		return nil, engines.Errorf(engines.CodeBadArguments, "there is no role %q", name).
 			WithHint("A role is a lease block of the campaign. %s", steps.Suggest(name, declared))
 	}
-	if !slices.Contains(s.roles, name) {
-		s.roles = append(s.roles, name)
+	role := s.edition.campaign.Lease(name)
+	if !slices.Contains(hcl.Names(s.roles), name) {
+		s.roles = append(s.roles, role)
 	}
-	return nil
+	return role, nil
 }
 
 // addStory makes a game of a story, on a host with no campaign.
@@ -148,6 +150,9 @@ func (s *source) addStory(path string) (*hcl.Game, *engines.Error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	game := campaign.Games[0]
+	if folder := filepath.Base(filepath.Dir(path)); game.Name == "index" {
+		game.Name = reporters.Slug(folder)
+	}
 	switch known := s.edition.game(game.Name); {
 	case known == nil:
 		s.edition.games = append(slices.Clip(s.edition.games), game)

@@ -172,6 +172,9 @@ func (c *call) stepFailed(failure *engines.Error) Reply {
 	case failure.Code == engines.CodeInvariant && !c.seesState():
 		failure.Message, failure.Detail = "one of the campaign's invariants is broken; the report has its values", ""
 	}
+	if !isFault(failure) && failure.Code != engines.CodeTimeout {
+		failure.Hint, _, _ = strings.Cut(failure.Hint, runner.BlockedHint) // it does not explain a slip
+	}
 	if c.Seat != "" {
 		hideFromSeat(failure)
 	}

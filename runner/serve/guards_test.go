@@ -133,8 +133,9 @@ var _ = Describe("an agent", func() {
 	})
 
 	It("sees and plays only its seat", func() {
-		r := newRig(rigOptions{})
-		north, south := r.client(host.Identity{Seat: "north"}), r.client(host.Identity{Seat: "south"})
+		r := newRig(rigOptions{campaign: gameText + `lease "first" { seat = "north" }`})
+		Expect(r.client(host.Identity{Role: "first", Seat: "south"}).do("observe", nil)).To(fail(engines.CodeNotAllowed))
+		north, south := r.as("ann", "first"), r.client(host.Identity{Seat: "south"})
 		Expect(north.do("games_start", nil).Text).NotTo(ContainSubstring("hand of"))
 		Expect(north.do("choose", args{"label": "Left"}).Text).To(And(ContainSubstring("hand of north"), Not(ContainSubstring("moves"))))
 		Expect(south.do("observe", nil)).To(say("hand of south"))

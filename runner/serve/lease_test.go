@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"pgregory.net/rapid"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/runner/host"
@@ -244,13 +244,13 @@ var _ = Describe("the lease of a served game", func() {
 
 	It("behaves as a plain queue under any order of calls", func() {
 		stranger := must(r.host.Join(host.Identity{Role: "playtest"}))
-		rapid.Check(GinkgoT(), func(t *rapid.T) {
-			model := &queueModel{agent: stranger, game: r.game}
-			defer model.empty()
-			for range 12 {
-				model.step(t)
+		for seed := range uint64(60) {
+			model, random := &queueModel{agent: stranger, game: r.game}, rand.New(rand.NewPCG(seed, 0))
+			for range 20 {
+				model.step(random)
 			}
-		})
+			model.empty()
+		}
 	})
 })
 
@@ -273,19 +273,18 @@ func (m *queueModel) empty() {
 	}
 }
 
-func (m *queueModel) step(t *rapid.T) {
-	g := NewWithT(t)
+func (m *queueModel) step(random *rand.Rand) {
 	all := append(append([]string{""}, m.queue...), m.past...)
-	at := rapid.IntRange(0, len(all)-1).Draw(t, "party")
+	at := random.IntN(len(all))
 	handle, queued := all[at], at > 0 && at <= len(m.queue)
-	switch rapid.SampledFrom([]string{"acquire", "acquire", "release", "command"}).Draw(t, "action") {
+	switch []string{"acquire", "release", "command"}[random.IntN(3)] {
 	case "acquire":
 		reply := m.call("lease", handle, args{"action": "acquire", "wait": "1ns"})
 		if !queued {
-			g.Expect(all).NotTo(ContainElement(reply.Lease))
+			Expect(all).NotTo(ContainElement(reply.Lease))
 			m.queue = append(m.queue, reply.Lease)
 		}
-		g.Expect(reply.Waiting).To(Equal(reply.Lease != m.queue[0]))
+		Expect(reply.Waiting).To(Equal(reply.Lease != m.queue[0]))
 		m.collected = m.collected || !reply.Waiting
 	case "release":
 		m.call("lease", handle, args{"action": "release"})
@@ -296,7 +295,7 @@ func (m *queueModel) step(t *rapid.T) {
 		before := len(m.game.Reached())
 		reply := m.call("call", handle, args{"name": "play.go"})
 		allowed := queued && at == 1 && m.collected || at == 0 && len(m.queue) == 0
-		g.Expect(reply.Error == nil).To(Equal(allowed), reply.Text)
-		g.Expect(len(m.game.Reached()) > before).To(Equal(allowed))
+		Expect(reply.Error == nil).To(Equal(allowed), reply.Text)
+		Expect(len(m.game.Reached()) > before).To(Equal(allowed))
 	}
 }

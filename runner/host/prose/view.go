@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
@@ -66,6 +67,8 @@ func layOut(view engines.View, text string) string {
 	for _, input := range view.Inputs {
 		add("Input ", describeInput(input))
 	}
+	// A player does not see a hidden link, and its label may give the story away.
+	view.Choices = slices.DeleteFunc(slices.Clone(view.Choices), func(choice engines.Choice) bool { return choice.Unavailable == "it is hidden" })
 	if len(view.Choices) == 0 {
 		return strings.Join(append(lines, "No choices."), "\n")
 	}
