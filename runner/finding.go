@@ -95,10 +95,16 @@ type citable struct {
 	label, seat string
 }
 
+// A long scenario must not hold the text of every dump.
+const keptPreviews = 64
+
 func (t *Trace) remember(step *reporters.Step, seat string, evidence reporters.Evidence) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.kept = append(t.kept, citable{evidence, step.Index, step.Name, seat})
+	if old := len(t.kept) - keptPreviews - 1; old >= 0 {
+		t.kept[old].Preview = ""
+	}
 }
 
 // cite finds a file by its path, or the files of the latest step with that label. A seat finds only its own.

@@ -98,9 +98,9 @@ func (a *app) listen(cmd *cobra.Command, h *host.Host, address string, lone *hos
 		return err
 	}
 	defer server.Close()
-	dirs := absolute(".")
-	if campaign := h.Campaign(); campaign != nil {
-		dirs = append(dirs, campaign.Dir)
+	var dirs []string
+	if lone == nil {
+		dirs = absolute(".", h.Campaign().Dir)
 	}
 	tokenFile, withdraw, err := serve.Announce(serve.Address{URL: server.URL, Token: token, Dirs: dirs})
 	if err != nil {

@@ -88,6 +88,9 @@ func (c *call) borrow(ctx context.Context, scenario *hcl.Scenario, borrowed map[
 		if failure := guest.aim(); failure != nil {
 			return nil, failure
 		}
+		if c.handle != "" && guest.inLine() {
+			c.note("The scenarios needed the game, so your turn has ended. Acquire the lease again.")
+		}
 		played, failure := guest.lendToScenarios(ctx, wanted)
 		if failure != nil {
 			return nil, failure

@@ -91,7 +91,6 @@ scenario "left" {
   window "playtest" {
     choose { label = "Left" }
   }
-  timeout = "5s"
 }
 scenario "broken" {
   call { name = "play.error" }
@@ -104,7 +103,7 @@ var _ = Describe("a campaign", func() {
 		agent := r.owner()
 		agent.do("choose", args{"label": "Right"})
 		Expect(agent.do("campaign_run", args{"tags": []string{"good"}})).To(say("1 passed"))
-		Expect(agent.do("campaign_run", nil)).To(fail(engines.CodeAssertion, "1 failed, 1 passed", "c.hcl:11", "the lamp is undefined"))
+		Expect(agent.do("campaign_run", nil)).To(fail(engines.CodeAssertion, "1 failed, 1 passed", "c.hcl:10", "the lamp is undefined"))
 		Expect(agent.do("campaign_run", args{"run": "nope"})).To(fail(engines.CodeBadArguments, "no scenario matches"))
 		Expect(agent.do("observe", nil)).To(say("Location: Right"))
 		r.Write("play/c.hcl", "scenario {")
@@ -128,6 +127,24 @@ var _ = Describe("a campaign", func() {
 		Eventually(results).Should(Receive(Equal(r.Path("out/runs/1"))))
 		Expect(r.ReportIn("out/runs/1").Status).To(Equal(reporters.Passed))
 		Expect(r.owner().do("dump", nil).Text).To(Equal(`{"copy":1,"moves":2}`))
+	})
+
+	It("is not timed while it queues, and frees the game when its process is gone", func() {
+		r := newRig(rigOptions{campaign: gameText + "scenario \"s\" {\ntimeout = \"1s\"\nobserve {}\n}\nscenario \"stuck\" {\ncall {\nname = \"play.hold\"\ntimeout = \"1h\"\n}\n}\n"})
+		ann := r.tester("ann").hold()
+		ann.do("observe", nil)
+		ctx, die := context.WithCancel(context.Background())
+		defer die()
+		run := host.Run{Paths: []string{r.Path("play/c.hcl")}, Dir: r.Dir, Scenarios: []string{"s", "stuck"}}
+		go func() { _, _ = r.owner().Play(ctx, run, discard{}) }()
+		Eventually(r.status).Should(ContainSubstring(`waiting: "s"`))
+		Consistently(r.status, "1200ms", "100ms").Should(ContainSubstring(`waiting: "s"`))
+		ann.lease("release")
+		Eventually(r.game.Reached).Should(ContainElement("play.hold"))
+		die()
+		r.tester("bob").hold()
+		r.report()
+		Expect(r.ReportIn("out/runs/1").Scenarios[0].Status).To(Equal(reporters.Passed))
 	})
 
 	It("lends its game to an agent, under a role and a budget", func() {

@@ -104,7 +104,7 @@ func (c *client) close() {
 	_ = c.cmd.Wait()
 }
 
-type sample struct{ ms, megabytes []float64 }
+type sample struct{ ms, megabytes, private []float64 }
 
 func (s *sample) take(b *testing.B, cmd *exec.Cmd) {
 	began := time.Now()
@@ -117,6 +117,14 @@ func (s *sample) take(b *testing.B, cmd *exec.Cmd) {
 	memory, err := (&process.Process{Pid: int32(cmd.Process.Pid)}).MemoryInfo()
 	check(b, err)
 	s.megabytes = append(s.megabytes, float64(memory.RSS)/(1<<20))
+	// Resident memory includes the program's file, which all its processes share. Linux tells the rest apart.
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+	var kilobytes float64
+	if _, rest, found := strings.Cut(string(status), "RssAnon:"); found {
+		_, err = fmt.Sscan(rest, &kilobytes)
+		check(b, err)
+		s.private = append(s.private, kilobytes/(1<<10))
+	}
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
@@ -140,7 +148,10 @@ func BenchmarkStart(b *testing.B) {
 		b.ReportMetric(median(theirs.ms)/median(ours.ms), "times-faster")
 		b.ReportMetric(median(ours.megabytes), "brewrun-MB")
 		b.ReportMetric(median(theirs.megabytes), "playwright-MB")
-		b.ReportMetric(median(ours.megabytes)/median(theirs.megabytes), "memory-share")
+		b.ReportMetric(median(ours.megabytes)/median(theirs.megabytes), "resident-share")
+		if ours.private != nil {
+			b.ReportMetric(median(ours.private)/median(theirs.private), "private-share")
+		}
 	}
 }
 
