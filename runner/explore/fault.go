@@ -98,6 +98,12 @@ type cause struct {
 	elsewhere []string
 }
 
+func (c *cause) shownBy(t transition) bool {
+	// A game asks for a file only once, so doing the same again has to stand for that until the replay.
+	again := c.kind == string(engines.CodeMissingAsset) && t.to != nil && t.move.id == c.last.id && t.from.face == c.from.face
+	return again || slices.ContainsFunc(t.faults, c.sameCause)
+}
+
 func (s *search) record(faults []fault, from *node, last move) {
 	for _, found := range faults {
 		at := slices.IndexFunc(s.causes, func(known *cause) bool { return known.sameCause(found) })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/steps"
@@ -18,12 +19,19 @@ const (
 	unverified  = "unverified"
 )
 
-// A search for the way out of a trap has at least this many steps.
-const leastEscapeSteps = 1000
+const (
+	// A search for the way out of a trap has at least this many steps.
+	leastEscapeSteps = 1000
+	// Under a time budget, shrinking gets as long again, and at least this.
+	leastShrinkTime = 30 * time.Second
+)
 
 // findings shrinks, replays and writes up what the search met. A suspicion that a replay does not bear out is dropped.
 func (s *search) findings(ctx context.Context) ([]reporters.Finding, error) {
 	traps := slices.Concat(s.deadEnds(), s.softLocks())
+	if !s.deadline.IsZero() {
+		s.deadline = time.Now().Add(max(s.budget.time(), leastShrinkTime))
+	}
 	proofs := make([]*proof, len(s.causes)+len(traps))
 	for i, met := range s.causes {
 		proofs[i] = s.unproven(met)
@@ -67,51 +75,42 @@ func (s *search) unproven(met *cause) *proof {
 
 func (s *search) proveFault(ctx context.Context, on *rig, met *cause, p *proof) error {
 	original := s.wayTo(met)
-	k := &shrinker{search: s, rig: on, shows: func(t transition) bool { return slices.ContainsFunc(t.faults, met.sameCause) }}
+	k := &shrinker{search: s, rig: on, shows: met.shownBy}
 	if !on.canReturn(s.root) || on.lasting && met.kills() {
 		// There is no second try, so the way is given as it was played.
 		*p = *s.newProof(met.fault)
 		p.Fails, p.Replay = true, unverified
-		return s.draft(on, p, original, s.faultsOnWay(met), met.fault)
+		err := s.draft(on, p, original)
+		p.excuse(s.faultsOnWay(met), met.fault)
+		return err
 	}
 	if met.from != nil {
 		if err := k.shrink(ctx, append(s.shortcut(s.root, met.from), met.last), original); err != nil {
 			return err
 		}
 	}
-	try := func(moves []move, faults []fault) (bool, error) {
-		shown := faults[slices.IndexFunc(faults, met.sameCause)]
-		candidate := s.newProof(shown)
-		if err := s.draft(on, candidate, moves, faults, shown); err != nil {
+	try := func(moves []move) (bool, error) {
+		candidate := s.newProof(met.fault)
+		failure, err := s.rehearse(ctx, on, candidate, moves, met.fault)
+		if failure == nil || !failure.sameCause(met.fault) {
 			return false, err
 		}
-		failure, err := s.replay(ctx, on, candidate, 0)
-		if failure == nil || !failure.sameCause(shown) && !failure.sameCause(met.fault) {
-			return false, err
-		}
-		if others := slices.DeleteFunc(slices.Clone(met.elsewhere), func(place string) bool { return place == shown.place }); len(others) > 0 {
+		if others := slices.DeleteFunc(slices.Clone(met.elsewhere), func(place string) bool { return place == met.place }); len(others) > 0 {
 			candidate.add("It also shows at " + reporters.List(others) + ".")
 		}
+		k.admitTo(candidate)
 		candidate.Fails, candidate.Message = true, failure.message
 		s.photograph(ctx, on, candidate)
 		*p = *candidate
 		return true, nil
 	}
 	if len(k.path) > 0 {
-		if done, err := try(movesOf(k.path), s.faultsOf(k.path)); done || err != nil {
+		if done, err := try(movesOf(k.path)); done || err != nil {
 			return err
 		}
 	}
-	_, err := try(original, s.faultsOnWay(met))
+	_, err := try(original)
 	return err
-}
-
-func (s *search) faultsOf(path []transition) []fault {
-	faults := slices.Clone(s.root.faults)
-	for _, t := range path {
-		faults = append(faults, t.faults...)
-	}
-	return faults
 }
 
 func (s *search) faultsOnWay(met *cause) (faults []fault) {
@@ -146,11 +145,7 @@ func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error
 		given["values"] = anyOf(s.Values)
 	}
 	p := s.newProof(fault{kind: t.kind, place: inside.place})
-	if err := s.draft(on, p, append(movesOf(k.path), newMove(stepName, given)), s.faultsOf(k.path), fault{}); err != nil {
-		return nil, err
-	}
-	// The repro's last step is played here, where it can use this game rather than start others.
-	if failure, err := s.replay(ctx, on, p, 1); failure != nil || err != nil {
+	if failure, err := s.rehearse(ctx, on, p, append(movesOf(k.path), newMove(stepName, given)), fault{}); failure != nil || err != nil {
 		return nil, err
 	}
 	s.photograph(ctx, on, p)
@@ -161,6 +156,7 @@ func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error
 		return nil, err
 	}
 	s.describeTrap(p, inside, escape)
+	k.admitTo(p)
 	return p, nil
 }
 

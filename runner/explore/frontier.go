@@ -1,6 +1,9 @@
 package explore
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // A round has this many walks however many workers share them, so that the result does not depend on the machine.
 const walksPerRound = 16
@@ -19,6 +22,9 @@ const (
 
 var longestWalk = map[style]int{probing: 24, roaming: 30, repeating: 20}
 
+// A new value may matter a few moves further on; a new link is followed only while it leads to more.
+var stamina = map[rank]int{newValue: 2, newPairing: 2, newState: 2}
+
 // walk is one job of a round.
 type walk struct {
 	from *node
@@ -27,6 +33,8 @@ type walk struct {
 	style style
 	limit int
 	dice  *rand.Rand
+	// stamina is how many moves a probing walk makes on known ground, after its first.
+	stamina int
 	// again has the first move made even if another node of the same state has made it.
 	again bool
 }
@@ -36,29 +44,46 @@ type frontier struct {
 	queues [stale][]walk
 	// records are nodes where a counter went further than ever, the latest last.
 	records []*node
+	// latest is the newest face that no roam has set out from.
+	latest *node
 	// trails are where roaming walks ended.
 	trails []*node
 }
 
 func (s *search) enqueue(n *node, moves []move, rated rank, known bool) {
 	for i, offered := range moves {
-		at := rated
-		if s.novelty.first(hash(1, n.place, offered.id)) {
-			if at = newGround; s.places[offered.target] {
-				at = newValue
-			}
-		}
+		at := min(rated, s.rateMove(n, offered))
 		if at < stale && (!known || offered.step != waitStep && offered.step != "fill" || !s.tried[try{n.key, offered.id}]) {
-			s.queues[at] = append(s.queues[at], walk{from: n, first: &moves[i], again: known && at == newPairing})
+			s.queues[at] = append(s.queues[at], walk{from: n, first: &moves[i], again: known && at == newPairing, stamina: stamina[at]})
 		}
 	}
 }
 
-// next takes the first walk of a queue that is still worth making.
-func (s *search) next(from rank, planned map[try]bool) (walk, bool) {
-	for len(s.queues[from]) > 0 {
-		candidate := s.queues[from][0]
-		s.queues[from] = s.queues[from][1:]
+// rateMove ranks a move that is new at its place. So is any choice that follows something newly typed.
+func (s *search) rateMove(n *node, offered move) rank {
+	given := func(m move) bool {
+		text, _ := m.given["value"].(string)
+		return slices.Contains(s.Values, text)
+	}
+	isNew := s.novelty.first(hash(1, n.place, offered.id))
+	submits := n.via.input > 0 && offered.step == "choose" && s.novelty.first(hash(2, n.place, n.via.id, offered.id))
+	switch {
+	case submits && given(n.via), isNew && !s.places[offered.target] && (offered.input == 0 || given(offered)):
+		return newGround
+	case submits, isNew:
+		return newLink
+	}
+	return stale
+}
+
+// next takes the oldest or the newest walk of a queue that is still worth making.
+func (s *search) next(from rank, newest bool, planned map[try]bool) (walk, bool) {
+	for queue := s.queues[from]; len(queue) > 0; queue = s.queues[from] {
+		candidate, rest := queue[0], queue[1:]
+		if newest {
+			candidate, rest = queue[len(queue)-1], queue[:len(queue)-1]
+		}
+		s.queues[from] = rest
 		attempt := try{candidate.from.key, candidate.first.id}
 		switch {
 		case s.shunned(candidate.from, *candidate.first):
@@ -79,36 +104,39 @@ func (s *search) pending(upTo rank) bool {
 	return false
 }
 
+// While new ground is left, only one round in this many looks at anything else.
+const sideRound = 8
+
 // plan fills a round. Most walks go to what is newest, but every kind gets some, so that none can starve the rest.
 func (s *search) plan() (walks []walk) {
 	planned := map[try]bool{}
-	take := func(ranks ...rank) {
+	take := func(ranks ...rank) bool {
 		for _, from := range ranks {
-			if found, ok := s.next(from, planned); ok {
+			// Old entries make short repros, and new ones get past a gate at the frontier.
+			if found, ok := s.next(from, from >= newValue && len(walks)%2 == 1, planned); ok {
 				walks = append(walks, found)
-				return
+				return true
 			}
 		}
+		return false
 	}
+	if s.round%sideRound != sideRound-1 {
+		for len(walks) < walksPerRound && take(newGround) {
+		}
+		for len(walks) < walksPerRound/4 && take(newLink) {
+		}
+		if len(walks) > 0 && s.pending(newValue) || len(walks) > 1 {
+			return walks
+		}
+	}
+	walks = append(walks, walk{from: s.roamFrom(), style: roaming}, walk{from: s.roamFrom(), style: roaming})
 	if count := len(s.records); count > 0 {
 		walks = append(walks, walk{from: s.records[count-1], style: repeating})
 		s.records = s.records[:count-1]
 	}
-	roams := 1
-	if !s.pending(newPairing) {
-		roams = 2
-	}
-	if s.round > 1 || !s.pending(stale) {
-		for range roams {
-			walks = append(walks, walk{from: s.roamFrom(), style: roaming})
-		}
-	}
-	if s.round > 1 {
-		take(newPairing)
-		take(newState)
-	}
-	for range walksPerRound - len(walks) {
-		take(newGround, newValue, newPairing, newState)
+	take(newPairing)
+	take(newState)
+	for len(walks) < walksPerRound && take(newGround, newLink, newValue, newPairing, newState) {
 	}
 	return walks
 }
@@ -117,9 +145,13 @@ const deepestTrail = 400
 
 // roamFrom mostly goes on from where a roam ended, as counts rise only along one path.
 func (s *search) roamFrom() *node {
+	if latest := s.latest; latest != nil {
+		s.latest = nil
+		return latest
+	}
 	if len(s.trails) > 0 {
-		end := s.trails[0]
-		s.trails = s.trails[1:]
+		end := s.trails[len(s.trails)-1]
+		s.trails = s.trails[:len(s.trails)-1]
 		if end.depth-s.root.depth < deepestTrail && s.dice.IntN(8) > 0 {
 			return end
 		}

@@ -36,6 +36,8 @@ type graph struct {
 	vertices []*vertex
 	byKey    map[uint64]*vertex
 	tried    map[try]bool
+	// afterWait holds, for each face at which time was let pass, the other faces that came of it.
+	afterWait map[uint64][]*node
 }
 
 func (g *graph) add(n *node) (v *vertex, isNew bool) {
@@ -65,6 +67,13 @@ func (g *graph) connect(t transition) {
 	g.tried[try{t.from.key, t.move.id}] = true
 	delete(from.untried, t.move.id)
 	from.faulty, from.still = from.faulty || len(t.faults) > 0, from.still || t.idle
+	if t.move.id == waitStep {
+		later := g.afterWait[t.from.face]
+		if t.to != nil && t.to.face != t.from.face && !slices.ContainsFunc(later, func(n *node) bool { return n.face == t.to.face }) {
+			later = append(later, t.to)
+		}
+		g.afterWait[t.from.face] = later
+	}
 	if t.to == nil {
 		return
 	}

@@ -7,6 +7,7 @@ type rank int
 
 const (
 	newGround  rank = iota // a move never offered at its place, which may lead somewhere unseen
+	newLink                // the same, to a place that is known
 	newValue               // a variable has a value that it never had
 	newPairing             // a value, text or visit count that is new at this place
 	newState               // only the combination is new

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -26,8 +27,8 @@ func (s *search) newProof(shown fault) *proof {
 
 func (p *proof) add(line string) { p.Detail = strings.TrimSpace(p.Detail + "\n" + line) }
 
-// draft writes the moves as a campaign that excuses every fault on the way but the one that it is about.
-func (s *search) draft(on *rig, p *proof, moves []move, faults []fault, about fault) error {
+// draft writes the moves as a campaign.
+func (s *search) draft(on *rig, p *proof, moves []move) error {
 	calls, err := s.calls(moves)
 	calls = slices.Concat(s.prelude, calls)
 	p.Detail = strings.TrimSpace("The way there: " + summarise(calls) + "\n" + p.Detail)
@@ -37,60 +38,71 @@ func (s *search) draft(on *rig, p *proof, moves []move, faults []fault, about fa
 	if len(calls) == 0 {
 		calls = []steps.Call{s.stage.Steps.Find("observe").NewCall()}
 	}
-	rules := s.driver.Rules
-	for _, other := range faults {
-		pattern := "^" + regexp.QuoteMeta(strings.ToValidUTF8(other.message, "\uFFFD")) + "$"
-		known := slices.ContainsFunc(rules.IgnoreErrors, func(known *regexp.Regexp) bool { return known.String() == pattern })
-		if other.excusable && !known && !other.sameCause(about) {
-			rules = rules.With(hcl.Rules{IgnoreErrors: []*regexp.Regexp{regexp.MustCompile(pattern)}})
-		}
-	}
 	name := strings.TrimSpace(p.Kind + " " + p.Location)
 	folder, _ := filepath.Abs(s.stage.Output.Dir())
-	p.campaign = &hcl.Draft{Path: filepath.Join(folder, "repro", reporters.Slug(name)+".hcl"), Setup: s.setup, Name: "no " + name, Rules: rules, Calls: calls}
+	p.campaign = &hcl.Draft{Path: filepath.Join(folder, "repro", reporters.Slug(name)+".hcl"), Setup: s.setup, Name: "no " + name, Rules: s.driver.Rules, Calls: calls}
 	if p.Location != "" {
 		p.campaign.Name = "no " + p.Kind + " at " + p.Location
 	}
 	return err
 }
 
-// replay plays the campaign's own text from a fresh start, less its last so many steps, and returns what failed it.
-func (s *search) replay(ctx context.Context, on *rig, p *proof, less int) (*fault, error) {
+// excuse lets the campaign go past every fault but the one that it is about, and returns the first that it cannot pass.
+func (p *proof) excuse(faults []fault, about fault) (stop *fault) {
+	rules := &p.campaign.Rules
+	for _, met := range faults {
+		pattern := "^" + regexp.QuoteMeta(strings.ToValidUTF8(met.message, "\uFFFD")) + "$"
+		switch {
+		case !met.excusable || met.sameCause(about):
+			stop = cmp.Or(stop, &met)
+		case !slices.ContainsFunc(rules.IgnoreErrors, func(known *regexp.Regexp) bool { return known.String() == pattern }):
+			*rules = rules.With(hcl.Rules{IgnoreErrors: []*regexp.Regexp{regexp.MustCompile(pattern)}})
+		}
+	}
+	return stop
+}
+
+// rehearse drafts a campaign, plays its own text from a fresh start, and returns what stopped it.
+// It leaves a last explore step to the caller, who can search on this game rather than start others.
+func (s *search) rehearse(ctx context.Context, on *rig, p *proof, moves []move, about fault) (*fault, error) {
+	if err := s.draft(on, p, moves); err != nil {
+		return nil, err
+	}
 	campaign, diags := p.campaign.Load()
 	if len(diags) > 0 {
 		return nil, engines.Errorf(engines.CodeBadArguments, "the steps before explore cannot be written as a repro: %s", diags[0].Detail)
 	}
-	scenario := campaign.Scenarios[0]
 	faults, err := s.freshStart(ctx, on, p)
-	if err != nil {
-		return nil, err
+	if stop := p.excuse(faults, about); stop != nil || err != nil {
+		return stop, err
 	}
-	for _, early := range faults {
-		if !early.excusable || !slices.ContainsFunc(scenario.IgnoreErrors, func(pattern *regexp.Regexp) bool { return pattern.MatchString(early.message) }) {
-			return &early, nil
-		}
-	}
-	player, scope := *on.player, scenario.NewScope()
+	scenario := campaign.Scenarios[0]
+	player, scope, blocks := *on.player, scenario.NewScope(), scenario.Steps
 	player.Rules, player.Patience = scenario.Rules, runner.DefaultPatience
-	blocks := scenario.Steps[:len(scenario.Steps)-less]
 	if p.Replay == unverified {
 		blocks = blocks[len(s.prelude):]
 	}
-	for _, block := range blocks {
+	for i, block := range blocks {
 		call, err := block.(*hcl.Step).Call(scope)
-		if err != nil {
+		if err != nil || call.Def.Name == stepName {
 			return nil, err
 		}
 		outcome := player.Do(ctx, call)
 		if faults, err = judge(outcome); err != nil {
 			return nil, err
 		}
-		if outcome.Err != nil {
-			// A step that was refused has no kind, and so is the same as no finding.
-			faults = append(faults, fault{})
-			gravest := &faults[max(0, slices.IndexFunc(faults, fault.kills))]
-			gravest.placeAt(p.Location)
-			return gravest, nil
+		if outcome.Err != nil && len(faults) == 0 {
+			return &fault{}, nil // a refusal is the same as no finding
+		}
+		if outcome.Err != nil && outcome.Invariant == nil && !kills(faults) {
+			// Invariants were not checked beside that fault, but will be once it is excused.
+			more, _ := judge(player.Do(ctx, s.stage.Steps.Find("observe").NewCall()))
+			faults = append(faults, more...)
+		}
+		if stop := p.excuse(faults, about); stop != nil {
+			stop.placeAt(p.Location)
+			p.campaign.Calls = p.campaign.Calls[:len(p.campaign.Calls)-len(blocks)+i+1]
+			return stop, nil
 		}
 	}
 	return nil, nil

@@ -42,6 +42,7 @@ type search struct {
 	// dry counts the steps since the last new state.
 	dry    int
 	places map[string]bool
+	faces  map[uint64]bool
 	uses   map[habit]int
 	kills  map[habit]int
 	facts  int
@@ -57,9 +58,9 @@ type search struct {
 func (e *explorer) newSearch(workers []*rig, root *node, budget Budget, sought *steps.Condition) *search {
 	s := &search{
 		explorer: e, workers: workers, root: root, budget: budget, goal: e.setup.Game.Endings, dice: rand.New(rand.NewPCG(uint64(e.Seed), 0)),
-		graph:   graph{byKey: map[uint64]*vertex{}, tried: map[try]bool{}},
+		graph:   graph{byKey: map[uint64]*vertex{}, tried: map[try]bool{}, afterWait: map[uint64][]*node{}},
 		novelty: novelty{seen: map[uint64]bool{}, variables: map[uint64]*variable{}, texts: map[string]int{}},
-		places:  map[string]bool{}, uses: map[habit]int{}, kills: map[habit]int{},
+		places:  map[string]bool{}, faces: map[uint64]bool{}, uses: map[habit]int{}, kills: map[habit]int{},
 	}
 	if sought != nil {
 		s.goal, s.seeking = sought, true
@@ -213,6 +214,10 @@ func (s *search) admit(n *node) {
 		}
 		s.reached = n
 	}
+	if !s.faces[n.face] && len(n.moves) > 1 {
+		s.latest = n
+	}
+	s.faces[n.face] = true
 	if s.enqueue(n, n.moves, rated, !isNew); record {
 		s.records = append(s.records[max(0, len(s.records)-walksPerRound):], n)
 	}

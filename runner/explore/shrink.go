@@ -19,6 +19,8 @@ type shrinker struct {
 	shows func(t transition) bool
 	path  []transition
 	moves int
+	// unfinished means that its limit stopped it.
+	unfinished bool
 }
 
 // attempt plays moves after the first so many of the path, and takes that as the path if it shows the finding.
@@ -35,7 +37,9 @@ func (k *shrinker) attempt(ctx context.Context, keep int, moves []move) (bool, e
 	}
 	path := slices.Clone(k.path[:keep])
 	for _, again := range moves {
-		k.moves++
+		if k.moves++; len(k.path) > 0 && !k.mayTake(k.rig.at, again) {
+			break
+		}
 		t, err := k.play(ctx, k.rig, again)
 		if err != nil {
 			return false, err
@@ -70,7 +74,10 @@ func (k *shrinker) shrink(ctx context.Context, candidates ...[]move) error {
 	}
 	for changed := true; changed; {
 		changed = false
-		for keep := 0; keep < len(k.path)-1 && !k.exhausted(); {
+		for keep := 0; keep < len(k.path)-1; {
+			if k.unfinished = k.exhausted(); k.unfinished {
+				return nil
+			}
 			cut, err := k.cutAfter(ctx, keep)
 			if err != nil {
 				return err
@@ -83,7 +90,16 @@ func (k *shrinker) shrink(ctx context.Context, candidates ...[]move) error {
 	return nil
 }
 
-func (k *shrinker) exhausted() bool { return k.moves >= mostShrinkMoves }
+func (k *shrinker) exhausted() bool {
+	return k.moves >= mostShrinkMoves || k.overdue()
+}
+
+// admitTo says so if the shrinking was cut short.
+func (k *shrinker) admitTo(p *proof) {
+	if k.unfinished {
+		p.add("Shrinking ran out of time, so a shorter way may exist.")
+	}
+}
 
 func (k *shrinker) cutAfter(ctx context.Context, keep int) (bool, error) {
 	var resumes []int
@@ -103,14 +119,23 @@ func (k *shrinker) cutAfter(ctx context.Context, keep int) (bool, error) {
 	return false, nil
 }
 
-// mayTake saves playing a choice that is plainly not on offer.
+// mayTake saves waiting for a choice that is not on offer, and that the search never saw appear.
 func (k *shrinker) mayTake(at *node, wanted move) bool {
-	if wanted.step == waitStep || slices.ContainsFunc(at.moves, func(offered move) bool { return offered.step == wanted.step && offered.label == wanted.label }) {
+	if wanted.step != "choose" {
 		return true
 	}
-	// A choice waits for its link to appear, and a walk may go to what is not listed.
-	known := k.byKey[at.key]
-	return wanted.step != "choose" || at.offers(waitStep) && (known == nil || !known.still)
+	seen := map[uint64]bool{}
+	for queue := []*node{at}; len(queue) > 0; queue = queue[1:] {
+		n := queue[0]
+		later, waited := k.afterWait[n.face]
+		if !waited && n.offers(waitStep) || slices.ContainsFunc(n.moves, func(offered move) bool { return offered.step == wanted.step && offered.label == wanted.label }) {
+			return true
+		}
+		if !seen[n.face] {
+			seen[n.face], queue = true, append(queue, later...)
+		}
+	}
+	return false
 }
 
 func movesOf(path []transition) []move {

@@ -7,8 +7,6 @@ import (
 )
 
 const (
-	// A probing walk gives up after this many moves that it has made at their place before.
-	stamina   = 3
 	saveEvery = 8
 	// Beyond this many states, new ones are reached by replay from the snapshots that there are.
 	mostSnapshots = 20_000
@@ -46,12 +44,10 @@ func (s *search) walkOn(ctx context.Context, r *rig, job walk) ([]transition, er
 		if !ok {
 			break
 		}
-		if dull++; s.uses[habit{at.place, chosen.id}]+w.taken[habit{at.place, chosen.id}] == 0 {
+		fresh := !s.faces[at.face] && w.taken[habit{at.place, chosen.id}] == 0
+		if fresh {
 			dull = 0
-		} else if chosen.skips {
-			dull--
-		}
-		if job.style == probing && dull > stamina {
+		} else if job.style == probing && len(w.made) > 0 && dull >= job.stamina {
 			break
 		}
 		t, err := s.play(ctx, r, chosen)
@@ -60,7 +56,9 @@ func (s *search) walkOn(ctx context.Context, r *rig, job walk) ([]transition, er
 		}
 		w.made, w.tries[try{at.key, chosen.id}] = append(w.made, t), true
 		if !t.idle {
-			spent++
+			if spent++; !fresh && len(w.made) > 1 {
+				dull++
+			}
 			w.remember(at, chosen)
 			w.keep(ctx, r, t)
 		}
@@ -124,8 +122,11 @@ func (w *walker) cost(at *node, offered move) float64 {
 	if w.style == probing || offered.step == waitStep {
 		cost += float64(w.uses[usual])
 	}
+	if offered.input > 0 && at.via.input > 0 {
+		cost++ // what has been typed wants submitting
+	}
 	if offered.target == "" || w.places[offered.target] {
-		cost += 0.25
+		cost += 0.5
 	}
 	return cost
 }
