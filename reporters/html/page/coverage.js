@@ -1,6 +1,7 @@
 import { report } from "./data.js";
 import { el, paged } from "./dom.js";
 import { counted } from "./format.js";
+import { storyMap } from "./map.js";
 
 /**
  * @param {string} heading
@@ -19,11 +20,13 @@ function placeList(heading, places, tone, open) {
  * @param {string} game
  * @param {Coverage} coverage
  */
-function coverageCard(game, { visited, total, places }) {
+function coverageCard(game, coverage) {
+  const { visited, total, places } = coverage;
   const share = total === 0 ? 0 : Math.floor((100 * visited) / total);
   return el("div", "card coverage",
     el("h3", {}, game, el("span", "muted", `${visited.toLocaleString()} of ${counted(total, "location")}, ${share}%`)),
     el("div", "bar", el("span", { class: "passed", style: `flex: ${visited}` }), el("span", { style: `flex: ${total - visited}` })),
+    storyMap(game, coverage),
     placeList("Not visited", places.filter((place) => !place.visited && !place.unshown), "flaky", true),
     placeList("Visited", places.filter((place) => place.visited), "passed", false),
     placeList("Never shown by themselves, so not counted", places.filter((place) => !place.visited && place.unshown), "", false));
