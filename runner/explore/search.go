@@ -118,6 +118,9 @@ func (s *search) takeRoot(ctx context.Context) error {
 		if refusal := first.player.Abilities().RefusesArguments(steps.Call{Def: surveyStep, Args: &s.Args}); refusal != nil {
 			return refusal
 		}
+		if s.role != nil && !first.can("choose") {
+			return engines.Errorf(engines.CodeNotAllowed, "the lease %q does not allow choose, which explore needs", s.role.Name).WithHint("%s", s.role.Allow.Describe())
+		}
 		err = s.look(ctx, first, s.root)
 	}
 	if !s.seeking {
