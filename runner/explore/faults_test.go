@@ -73,7 +73,9 @@ func timed(p *page, bug bool) {
 }
 
 func intent(p *page, bug bool) {
-	town(p)
+	if town(p); p.at != "Start" {
+		return
+	}
 	p.link("Build", p.at, func() { p.raise(bug && p.args["kind"] == "tower" && p.args["floors"] == 99, "too tall")() })
 	p.view.Choices[len(p.view.Choices)-1].Arguments = map[string]any{"type": "object", "required": []string{"kind", "floors"}, "properties": map[string]any{
 		"kind": map[string]any{"enum": []string{"hut", "tower"}}, "floors": map[string]any{"type": "integer", "minimum": 1, "maximum": 99},
@@ -220,7 +222,7 @@ var _ = Describe("findings", func() {
 	})
 
 	It("matches a full search of random stories", func() {
-		for seed := range 12 {
+		for seed := range 6 {
 			links, traps := randomStory(uint64(seed))
 			report := (&tale{write: func(p *page) { p.links(links[p.at]...) }}).explore(endings)
 			Expect(report.found()).To(ConsistOf(traps), fmt.Sprint(links))

@@ -41,20 +41,20 @@ type walk struct {
 
 // frontier is the walks that are still to be made.
 type frontier struct {
-	queues [stale][]walk
+	queues [stale]queue
 	// records are nodes where a counter went further than ever, the latest last.
 	records []*node
 	// latest is the newest face that no roam has set out from.
 	latest *node
-	// trails are where roaming walks ended.
-	trails []*node
+	// trail is the deepest node at which a roam stopped with more to do.
+	trail *node
 }
 
 func (s *search) enqueue(n *node, moves []move, rated rank, known bool) {
 	for i, offered := range moves {
 		at := min(rated, s.rateMove(n, offered))
 		if at < stale && (!known || offered.step != waitStep && offered.step != "fill" || !s.tried[try{n.key, offered.id}]) {
-			s.queues[at] = append(s.queues[at], walk{from: n, first: &moves[i], again: known && at == newPairing, stamina: stamina[at]})
+			s.queues[at].push(walk{from: n, first: &moves[i], again: known && at == newPairing, stamina: stamina[at]})
 		}
 	}
 }
@@ -63,12 +63,14 @@ func (s *search) enqueue(n *node, moves []move, rated rank, known bool) {
 func (s *search) rateMove(n *node, offered move) rank {
 	given := func(m move) bool {
 		text, _ := m.given["value"].(string)
-		return slices.Contains(s.Values, text)
+		return m.input > 0 && slices.Contains(s.Values, text)
 	}
 	isNew := s.novelty.first(hash(1, n.place, offered.id))
 	submits := n.via.input > 0 && offered.step == "choose" && s.novelty.first(hash(2, n.place, n.via.id, offered.id))
 	switch {
-	case submits && given(n.via), isNew && !s.places[offered.target] && (offered.input == 0 || given(offered)):
+	case submits && given(n.via), isNew && (given(offered) || offered.target != "" && !s.places[offered.target]):
+		return newPlace
+	case isNew && offered.target == "" && offered.input == 0:
 		return newGround
 	case submits, isNew:
 		return newLink
@@ -76,29 +78,38 @@ func (s *search) rateMove(n *node, offered move) rank {
 	return stale
 }
 
-// next takes the oldest or the newest walk of a queue that is still worth making.
-func (s *search) next(from rank, newest bool, planned map[try]bool) (walk, bool) {
-	for queue := s.queues[from]; len(queue) > 0; queue = s.queues[from] {
-		candidate, rest := queue[0], queue[1:]
-		if newest {
-			candidate, rest = queue[len(queue)-1], queue[:len(queue)-1]
-		}
-		s.queues[from] = rest
-		attempt := try{candidate.from.key, candidate.first.id}
-		switch {
-		case s.shunned(candidate.from, *candidate.first):
-		case candidate.again || !s.tried[attempt] && !planned[attempt]:
-			planned[attempt] = true
-			return candidate, true
-		}
-	}
-	return walk{}, false
+func (s *search) pending(upTo rank) bool {
+	return slices.ContainsFunc(s.queues[:upTo], func(q queue) bool { return len(q.places) > 0 })
 }
 
-func (s *search) pending(upTo rank) bool {
-	for _, queue := range s.queues[:upTo] {
-		if len(queue) > 0 {
-			return true
+// round is the walks being planned.
+type round struct {
+	*search
+	walks   []walk
+	planned map[try]bool
+	from    map[string]int
+}
+
+// take plans one walk from the first queue that has one, at the place that has had the least play.
+// With a share, no place gets more walks than that.
+func (r *round) take(share int, ranks ...rank) bool {
+	const usualWalk = 3
+	effort := func(place string) (int, bool) {
+		return r.effort[place] + usualWalk*r.from[place], r.from[place] < share
+	}
+	for _, from := range ranks {
+		for len(r.walks) < walksPerRound {
+			// Old entries make short repros, and new ones carry what has been gathered since.
+			job, ok := r.queues[from].pop(effort, from >= newValue && len(r.walks)%2 == 1)
+			if !ok {
+				break
+			}
+			attempt := try{job.from.key, job.first.id}
+			if !r.shunned(job.from, *job.first) && (job.again || !r.tried[attempt] && !r.planned[attempt]) {
+				r.walks, r.planned[attempt] = append(r.walks, job), true
+				r.from[job.from.place]++
+				return true
+			}
 		}
 	}
 	return false
@@ -108,56 +119,46 @@ func (s *search) pending(upTo rank) bool {
 const sideRound = 8
 
 // plan fills a round. Most walks go to what is newest, but every kind gets some, so that none can starve the rest.
-func (s *search) plan() (walks []walk) {
-	planned := map[try]bool{}
-	take := func(ranks ...rank) bool {
-		for _, from := range ranks {
-			// Old entries make short repros, and new ones get past a gate at the frontier.
-			if found, ok := s.next(from, from >= newValue && len(walks)%2 == 1, planned); ok {
-				walks = append(walks, found)
-				return true
-			}
+func (s *search) plan() []walk {
+	const all, few = walksPerRound, 3
+	r := &round{search: s, planned: map[try]bool{}, from: map[string]int{}}
+	if s.rounds%sideRound != sideRound-1 {
+		for r.take(all, newPlace) || r.take(few, newGround) || len(r.walks) < 2*few && r.take(few, newLink) {
 		}
-		return false
-	}
-	if s.round%sideRound != sideRound-1 {
-		for len(walks) < walksPerRound && take(newGround) {
-		}
-		for len(walks) < walksPerRound/4 && take(newLink) {
-		}
-		if len(walks) > 0 && s.pending(newValue) || len(walks) > 1 {
-			return walks
+		if len(r.walks) > 0 {
+			return r.walks
 		}
 	}
-	walks = append(walks, walk{from: s.roamFrom(), style: roaming}, walk{from: s.roamFrom(), style: roaming})
+	r.walks = append(r.walks, walk{from: s.roamOn(), style: roaming}, walk{from: s.roamFrom(), style: roaming})
 	if count := len(s.records); count > 0 {
-		walks = append(walks, walk{from: s.records[count-1], style: repeating})
+		r.walks = append(r.walks, walk{from: s.records[count-1], style: repeating})
 		s.records = s.records[:count-1]
 	}
-	take(newPairing)
-	take(newState)
-	for len(walks) < walksPerRound && take(newGround, newLink, newValue, newPairing, newState) {
+	r.take(all, newPairing)
+	r.take(all, newState)
+	for r.take(all, newPlace, newLink, newValue, newPairing, newGround, newState) {
 	}
-	return walks
+	return r.walks
 }
 
 const deepestTrail = 400
 
-// roamFrom mostly goes on from where a roam ended, as counts rise only along one path.
+// roamOn goes on from where the longest roam ended, as counts rise only along one path.
+func (s *search) roamOn() *node {
+	end := s.trail
+	if s.trail = nil; end == nil || end.depth-s.root.depth >= deepestTrail {
+		return s.roamFrom()
+	}
+	return end
+}
+
 func (s *search) roamFrom() *node {
-	if latest := s.latest; latest != nil {
-		s.latest = nil
-		return latest
+	from := s.latest
+	if s.latest = nil; from == nil && s.dice.IntN(2) == 0 {
+		from = pick(s.dice, s.vertices).first
 	}
-	if len(s.trails) > 0 {
-		end := s.trails[len(s.trails)-1]
-		s.trails = s.trails[:len(s.trails)-1]
-		if end.depth-s.root.depth < deepestTrail && s.dice.IntN(8) > 0 {
-			return end
-		}
+	if from == nil || !s.open(from) || !from.hasMoves() {
+		return s.root
 	}
-	if from := pick(s.dice, s.vertices).first; s.dice.IntN(2) == 0 && s.open(from) && len(from.moves) > 1 {
-		return from
-	}
-	return s.root
+	return from
 }

@@ -171,3 +171,12 @@ func (n *node) visits(most int) (count int) {
 	}
 	return count
 }
+
+func (n *node) offers(id string) bool {
+	return slices.ContainsFunc(n.moves, func(offered move) bool { return offered.id == id })
+}
+
+// hasMoves reports whether a player can do more here than wait.
+func (n *node) hasMoves() bool {
+	return slices.ContainsFunc(n.moves, func(offered move) bool { return offered.step != waitStep })
+}

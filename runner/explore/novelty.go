@@ -6,7 +6,8 @@ import "math"
 type rank int
 
 const (
-	newGround  rank = iota // a move never offered at its place, which may lead somewhere unseen
+	newPlace   rank = iota // a link to a place that has not been seen
+	newGround              // a move never offered at its place, which does not say where it leads
 	newLink                // the same, to a place that is known
 	newValue               // a variable has a value that it never had
 	newPairing             // a value, text or visit count that is new at this place

@@ -9,13 +9,16 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters"
-	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/steps"
 )
 
 const (
-	// With nothing left to try, the search roams for at least this many steps that bring nothing before it stops.
-	leastRoaming = 120
+	// With nothing left to try, the search roams for at least this many roaming steps that bring nothing before it stops.
+	leastRoaming = 300
+	// Giving up on a goal takes more, since that fails the run.
+	leastSeeking = 700
+	// A roam that has nowhere to go, or can only wait, counts as this many steps.
+	vainRoam = 50
 	// A move that has killed this many games is not made again at its place.
 	mostKills = 2
 	mostFacts = 4 << 20
@@ -37,13 +40,16 @@ type search struct {
 
 	deadline time.Time
 	took     time.Duration
-	round    int
+	rounds   int
 	spent    int
-	// dry counts the steps since the last new state.
+	// dry counts the roaming steps since the last new state.
 	dry    int
 	places map[string]bool
 	faces  map[uint64]bool
 	uses   map[habit]int
+	// effort counts the steps made at each place, and final marks the moves that last ended play.
+	effort map[string]int
+	final  map[habit]bool
 	kills  map[habit]int
 	facts  int
 
@@ -61,6 +67,7 @@ func (e *explorer) newSearch(workers []*rig, root *node, budget Budget, sought *
 		graph:   graph{byKey: map[uint64]*vertex{}, tried: map[try]bool{}, afterWait: map[uint64][]*node{}},
 		novelty: novelty{seen: map[uint64]bool{}, variables: map[uint64]*variable{}, texts: map[string]int{}},
 		places:  map[string]bool{}, faces: map[uint64]bool{}, uses: map[habit]int{}, kills: map[habit]int{},
+		effort: map[string]int{}, final: map[habit]bool{},
 	}
 	if sought != nil {
 		s.goal, s.seeking = sought, true
@@ -77,7 +84,7 @@ func (s *search) run(ctx context.Context) error {
 	if s.budget.Steps == 0 {
 		s.deadline = began.Add(s.budget.time())
 	}
-	for ; !s.finished(); s.round++ {
+	for ; !s.finished(); s.rounds++ {
 		if s.root.parent == nil {
 			s.meter.say(fmt.Sprintf("%s, %s, %s", reporters.Count(len(s.vertices), "state"), reporters.Count(len(s.places), "location"), reporters.Count(len(s.causes), "fault")))
 		}
@@ -140,7 +147,11 @@ func (s *search) finished() bool {
 	case !first.canReturn(s.root):
 		return first.at == nil || s.dry >= leastRoaming
 	}
-	return !s.pending(stale) && len(s.records) == 0 && s.dry >= max(leastRoaming, 2*len(s.tried))
+	least := leastRoaming
+	if s.seeking && s.setup.Game.Endings != nil {
+		least = leastSeeking
+	}
+	return !s.pending(stale) && len(s.records) == 0 && s.dry >= least
 }
 
 // allot plans a round within what is left of the budget.
@@ -162,8 +173,10 @@ func (s *search) allot() (walks []walk) {
 }
 
 func (s *search) merge(job walk, made []transition) {
-	if !slices.ContainsFunc(made, func(t transition) bool { return !t.idle }) {
-		s.dry += 10 // so that a game with nowhere to roam ends the search too
+	if job.style == roaming {
+		if s.dry += len(made); !slices.ContainsFunc(made, func(t transition) bool { return t.move.step != waitStep }) {
+			s.dry += vainRoam
+		}
 	}
 	for _, t := range made {
 		if t.to != nil {
@@ -181,7 +194,10 @@ func (s *search) merge(job walk, made []transition) {
 			continue
 		}
 		usual := habit{t.from.place, t.move.id}
-		s.spent, s.dry, s.uses[usual] = s.spent+1, s.dry+1, s.uses[usual]+1
+		s.spent++
+		s.uses[usual]++
+		s.effort[t.from.place]++
+		s.final[usual] = t.to == nil || !t.to.hasMoves() || t.to.goal
 		if t.move.step == waitStep && t.to != nil && t.to.face == t.from.face {
 			s.uses[usual] += vainWait
 		}
@@ -190,8 +206,10 @@ func (s *search) merge(job walk, made []transition) {
 		}
 		s.record(t.faults, t.from, t.move)
 	}
-	if last := len(made) - 1; job.style == roaming && last >= 0 && made[last].to != nil && len(made) >= job.limit {
-		s.trails = append(s.trails, made[last].to)
+	if last := len(made) - 1; job.style == roaming && last >= 0 {
+		if end := made[last].to; end != nil && end.hasMoves() && s.open(end) && (s.trail == nil || end.depth > s.trail.depth) {
+			s.trail = end
+		}
 	}
 }
 
@@ -217,7 +235,7 @@ func (s *search) admit(n *node) {
 		}
 		s.reached = n
 	}
-	if !s.faces[n.face] && len(n.moves) > 1 {
+	if !s.faces[n.face] && n.hasMoves() {
 		s.latest = n
 	}
 	s.faces[n.face] = true
@@ -226,56 +244,9 @@ func (s *search) admit(n *node) {
 	}
 }
 
-func (n *node) offers(id string) bool {
-	return slices.ContainsFunc(n.moves, func(offered move) bool { return offered.id == id })
-}
-
 // open reports whether play may go on from a node. A way that is sought must have no fault on it.
 func (s *search) open(n *node) bool { return !s.seeking || n == s.root || len(n.faults) == 0 }
 
 func (s *search) shunned(at *node, offered move) bool {
 	return s.kills[habit{at.place, offered.id}] >= mostKills
-}
-
-// complete reports whether every move was made in every state.
-func (s *search) complete() bool {
-	return len(s.vertices) > 0 && !slices.ContainsFunc(s.vertices, func(v *vertex) bool { return len(v.untried) > 0 || v.first.guessed })
-}
-
-func (s *search) result() Result {
-	return Result{
-		Steps: s.spent, States: len(s.vertices), Locations: len(s.places), Complete: s.complete(),
-		SearchMS: runner.Milliseconds(s.took), Findings: []reporters.Finding{},
-	}
-}
-
-// goalProblem is the error of a condition that had no answer anywhere, as a misspelt one has not.
-func (s *search) goalProblem() error {
-	if s.answered || s.root.problem == nil {
-		return nil
-	}
-	problem := engines.AsError(s.root.problem, engines.CodeCondition)
-	problem.Message = fmt.Sprintf("%s had no answer in any state: %s", s.goal, problem.Message)
-	return problem
-}
-
-func (s *search) notReached() error {
-	if problem := s.goalProblem(); problem != nil {
-		return problem
-	}
-	failure := engines.Errorf(CodeNotReached, "no way was found to reach %s", s.goal)
-	failure.Location, failure.Detail = s.root.place, s.result().Summary()
-	for _, met := range s.causes {
-		failure.Detail += fmt.Sprintf("\nIn the way, at %s: %s", steps.Quote(met.place), met.message)
-	}
-	return failure
-}
-
-// idle is the error of a search that could do nothing, and so proved nothing.
-func (s *search) idle() error {
-	if s.root.goal || len(s.vertices) > 1 || slices.ContainsFunc(s.root.moves, func(offered move) bool { return offered.step != waitStep }) && s.spent > 0 {
-		return nil
-	}
-	return engines.Errorf(CodeNoMoves, "the explorer could make no move at %s", steps.Quote(s.root.place)).
-		WithHint("It takes choices, fills inputs and walks to targets. If the game begins another way, put explore in a scenario, after the steps that do that.")
 }

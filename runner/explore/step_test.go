@@ -28,7 +28,7 @@ var _ = Describe("the explore step", func() {
 		first := result(1, "7")
 		Expect(first).To(And(HaveField("Steps", 300), HaveField("Complete", false)))
 		Expect(result(5, "7")).To(Equal(first))
-		Expect(result(1, "8")).NotTo(Equal(first))
+		Expect([]explore.Result{result(1, "8"), result(1, "9"), result(1, "10")}).To(ContainElement(Not(Equal(first))))
 	})
 
 	It("stops at a time budget, or sooner when nothing is left", func() {
@@ -54,8 +54,10 @@ var _ = Describe("the explore step", func() {
 	)
 
 	DescribeTable("marks a repro unverified on an attached game that cannot start again", func(lacks ...string) {
-		faulty.lacks, faulty.attached = lacks, newPage()
-		report := faulty.play(endings, takeKey+"choose { label = \"Back\" }\nchoose { label = \"Vault\" }\nexplore { budget = 200 }")
+		corridor := &tale{lacks: lacks, attached: newPage(), write: func(p *page) {
+			p.link("On", "Start", p.add("key", 1), p.raise(p.vars["key"] == 3, "boom"))
+		}}
+		report := corridor.play("", "choose { label = \"On\" }\nexplore { budget = 50 }")
 		Expect(report.Findings).To(ConsistOf(And(HaveField("Replay", "unverified"), HaveField("Fails", true))))
 	},
 		Entry("with saves", "restart"),

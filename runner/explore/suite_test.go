@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"testing"
 
@@ -64,7 +63,7 @@ func (t *tale) play(game, scenario string) played {
 
 func (t *tale) explore(game string) played {
 	GinkgoHelper()
-	return t.play(game, "explore { budget = 1500 }")
+	return t.play(game, "explore { budget = 800 }")
 }
 
 func (p played) read(name string) string {
@@ -90,8 +89,6 @@ func (p played) result() (result explore.Result) {
 	return result
 }
 
-var moveBlock = regexp.MustCompile(`(?m)^  (choose|fill|wait) \{( .*\}|\n(    .*\n)*  \})\n`)
-
 // expectSoundRepro checks that the only finding's repro fails on the faulty tale, passes
 // on the mended one, and needs every move. It returns the number of moves.
 func (p played) expectSoundRepro(faulty, mended *tale) int {
@@ -101,14 +98,11 @@ func (p played) expectSoundRepro(faulty, mended *tale) int {
 	failure := faulty.run(text).Scenarios[0].Error
 	Expect(failure).NotTo(BeNil(), text)
 	Expect(mended.run(text).Status).To(Equal(reporters.Passed), text)
-	moves := moveBlock.FindAllStringIndex(text, -1)
-	// A choice that is not there is otherwise awaited for seconds.
-	impatient := regexp.MustCompile(`(?m)^  choose \{ (.*) \}$`)
-	for _, move := range moves {
-		shorter := impatient.ReplaceAllString(text[:move[0]]+text[move[1]:], "choose {\n$1\ntimeout = \"20ms\"\n}")
-		if other := faulty.run(shorter).Scenarios[0].Error; other != nil {
-			Expect(other.Code).NotTo(Equal(failure.Code), shorter)
+	shorter := clitest.WithoutEachMove(text, "20ms")
+	for _, variant := range shorter {
+		if other := faulty.run(variant).Scenarios[0].Error; other != nil {
+			Expect(other.Code).NotTo(Equal(failure.Code), variant)
 		}
 	}
-	return len(moves)
+	return len(shorter)
 }

@@ -8,6 +8,8 @@ import (
 
 const (
 	saveEvery = 8
+	// A puzzle shows a new face at every click, so that alone keeps a walk going for only so many.
+	longestStay = 4
 	// Beyond this many states, new ones are reached by replay from the snapshots that there are.
 	mostSnapshots = 20_000
 	// A wait that changed nothing counts as this many uses, for it is slow.
@@ -44,7 +46,7 @@ func (s *search) walkOn(ctx context.Context, r *rig, job walk) ([]transition, er
 		if !ok {
 			break
 		}
-		fresh := !s.faces[at.face] && w.taken[habit{at.place, chosen.id}] == 0
+		fresh := !s.faces[at.face] && w.stay(at) < longestStay && w.taken[habit{at.place, chosen.id}] == 0
 		if fresh {
 			dull = 0
 		} else if job.style == probing && len(w.made) > 0 && dull >= job.stamina {
@@ -67,6 +69,14 @@ func (s *search) walkOn(ctx context.Context, r *rig, job walk) ([]transition, er
 }
 
 func (s *search) overdue() bool { return !s.deadline.IsZero() && time.Now().After(s.deadline) }
+
+// stay counts the walk's latest moves that have all been at this place.
+func (w *walker) stay(at *node) (moves int) {
+	for ; at != w.from && at.parent.place == at.place; at = at.parent {
+		moves++
+	}
+	return moves
+}
 
 func (w *walker) remember(at *node, made move) {
 	w.taken[habit{at.place, made.id}]++
@@ -121,6 +131,9 @@ func (w *walker) cost(at *node, offered move) float64 {
 	cost := float64(w.taken[usual]) + w.walk.dice.Float64()/2
 	if w.style == probing || offered.step == waitStep {
 		cost += float64(w.uses[usual])
+	}
+	if w.final[usual] && w.style != probing {
+		cost += 1000 // the walk would end there
 	}
 	if offered.input > 0 && at.via.input > 0 {
 		cost++ // what has been typed wants submitting
