@@ -28,6 +28,7 @@ type explorer struct {
 	// prelude leads from a fresh game to where the search begins.
 	prelude []steps.Call
 	atlas   engines.Atlas
+	links   map[string][]string
 	words   map[string][]string
 	rigs    []*rig
 	meter   meter
@@ -43,7 +44,10 @@ func newExplorer(driver *runner.Player, args Args) *explorer {
 	if mapper, ok := e.setup.Config.(engines.Mapper); ok {
 		e.atlas, _ = mapper.Atlas() // a story that cannot be read fails when it starts
 	}
-	e.words = wordsByPlace(e.atlas)
+	e.words, e.links = wordsByPlace(e.atlas), map[string][]string{}
+	for _, place := range e.atlas.Places {
+		e.links[place.Name] = place.Links
+	}
 	return e
 }
 

@@ -152,7 +152,7 @@ func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error
 	from := &node{parent: inside.parent, via: inside.via, depth: inside.depth}
 	on.at = from
 	escape := s.newSearch([]*rig{on}, from, budget, wayOut)
-	if err := escape.run(ctx); err != nil || escape.reached != nil || len(escape.causes) > 0 || from.face != inside.face {
+	if err := escape.run(ctx); err != nil || escape.reached != nil || len(escape.causes) > 0 || from.face != inside.face || t.hunch && !escape.complete() {
 		return nil, err
 	}
 	s.describeTrap(p, inside, escape)

@@ -20,10 +20,10 @@ const (
 	repeating
 )
 
-var longestWalk = map[style]int{probing: 24, roaming: 30, repeating: 20}
+var longestWalk = map[style]int{probing: 24, roaming: 30, repeating: 12}
 
 // A new value may matter a few moves further on; a new link is followed only while it leads to more.
-var stamina = map[rank]int{newValue: 2, newPairing: 2, newState: 2}
+var stamina = map[rank]int{newValue: 2, newPairing: 2, newState: 6}
 
 // walk is one job of a round.
 type walk struct {
@@ -43,7 +43,10 @@ type walk struct {
 type frontier struct {
 	queues [stale]queue
 	// records are nodes where a counter went further than ever, the latest last.
-	records []*node
+	records  []*node
+	recorded int
+	// pumps are the first nodes of places whose way in has yet to be gone round a few times.
+	pumps []*node
 	// latest is the newest face that no roam has set out from.
 	latest *node
 	// trail is the deepest node at which a roam stopped with more to do.
@@ -54,7 +57,7 @@ func (s *search) enqueue(n *node, moves []move, rated rank, known bool) {
 	for i, offered := range moves {
 		at := min(rated, s.rateMove(n, offered))
 		if at < stale && (!known || offered.step != waitStep && offered.step != "fill" || !s.tried[try{n.key, offered.id}]) {
-			s.queues[at].push(walk{from: n, first: &moves[i], again: known && at == newPairing, stamina: stamina[at]})
+			s.queues[at].push(walk{from: n, first: &moves[i], again: known && (at == newPairing || at == newOrder), stamina: stamina[at]})
 		}
 	}
 }
@@ -129,36 +132,28 @@ func (s *search) plan() []walk {
 			return r.walks
 		}
 	}
-	r.walks = append(r.walks, walk{from: s.roamOn(), style: roaming}, walk{from: s.roamFrom(), style: roaming})
+	r.walks = append(r.walks, walk{from: s.roamOn(), style: roaming})
+	if s.latest != nil || !s.pending(newOrder) {
+		r.walks = append(r.walks, walk{from: s.roamFrom(), style: roaming})
+	}
+	for range min(len(s.pumps), few) {
+		at := max(0, slices.IndexFunc(s.pumps, s.hidesLink))
+		r.walks = append(r.walks, walk{from: s.pumps[at], style: repeating})
+		s.pumps = slices.Delete(s.pumps, at, at+1)
+	}
 	if count := len(s.records); count > 0 {
 		r.walks = append(r.walks, walk{from: s.records[count-1], style: repeating})
 		s.records = s.records[:count-1]
 	}
 	r.take(all, newPairing)
-	r.take(all, newState)
-	for r.take(all, newPlace, newLink, newValue, newPairing, newGround, newState) {
+	for i := 0; i < few && r.take(all, newState); i++ {
+	}
+	for r.take(all, newPlace, newLink, newValue, newPairing, newGround, newState, newOrder) {
 	}
 	return r.walks
 }
 
-const deepestTrail = 400
-
-// roamOn goes on from where the longest roam ended, as counts rise only along one path.
-func (s *search) roamOn() *node {
-	end := s.trail
-	if s.trail = nil; end == nil || end.depth-s.root.depth >= deepestTrail {
-		return s.roamFrom()
-	}
-	return end
-}
-
-func (s *search) roamFrom() *node {
-	from := s.latest
-	if s.latest = nil; from == nil && s.dice.IntN(2) == 0 {
-		from = pick(s.dice, s.vertices).first
-	}
-	if from == nil || !s.open(from) || !from.hasMoves() {
-		return s.root
-	}
-	return from
+// hidesLink reports whether the source of a node's place names one that has not been seen.
+func (s *search) hidesLink(n *node) bool {
+	return slices.ContainsFunc(s.links[n.place], func(link string) bool { return !s.places[link] })
 }

@@ -13,7 +13,7 @@ type habit struct{ place, id string }
 
 // vertex is all the nodes that share a key.
 type vertex struct {
-	// first is the earliest of them, and live the nearest that was not reached through an ending.
+	// first is the earliest of them, and live the nearest that may be a trap.
 	first, live *node
 	// untried holds the moves on offer that nobody has made.
 	untried map[string]bool
@@ -47,7 +47,7 @@ func (g *graph) add(n *node) (v *vertex, isNew bool) {
 	}
 	g.offer(n, n.moves)
 	v.faulty = v.faulty || len(n.faults) > 0
-	if !n.past && (v.live == nil || n.depth < v.live.depth) {
+	if n.mayBeTrap() && (v.live == nil || n.depth < v.live.depth) {
 		v.live = n
 	}
 	return v, isNew
@@ -83,22 +83,30 @@ func (g *graph) connect(t transition) {
 	}
 }
 
-// shortcut is the shortest known way between two states. Play that depends on more than the state may not follow it.
-func (g *graph) shortcut(from, to *node) (moves []move) {
-	type step struct {
-		before *vertex
-		move   move
-	}
-	start, end := g.byKey[from.key], g.byKey[to.key]
-	came := map[*vertex]step{start: {}}
+// arrival is the last move of a shortest way.
+type arrival struct {
+	before *vertex
+	move   move
+}
+
+// waysFrom goes breadth first from a state, until it comes to the end or to everything.
+func (g *graph) waysFrom(start, end *vertex) map[*vertex]arrival {
+	came := map[*vertex]arrival{start: {}}
 	for queue := []*vertex{start}; len(queue) > 0 && queue[0] != end; queue = queue[1:] {
 		for _, out := range queue[0].edges {
 			if _, seen := came[out.to]; !seen {
-				came[out.to] = step{queue[0], out.move}
+				came[out.to] = arrival{queue[0], out.move}
 				queue = append(queue, out.to)
 			}
 		}
 	}
+	return came
+}
+
+// shortcut is the shortest known way between two states. Play that depends on more than the state may not follow it.
+func (g *graph) shortcut(from, to *node) (moves []move) {
+	end := g.byKey[to.key]
+	came := g.waysFrom(g.byKey[from.key], end)
 	for at := end; came[at].before != nil; at = came[at].before {
 		moves = append(moves, came[at].move)
 	}

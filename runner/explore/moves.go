@@ -76,7 +76,7 @@ func (s *search) movesAt(r *rig, n *node, seen *sight) (moves []move) {
 		n.answers = s.answers(n)
 	}
 	if r.can(waitStep) {
-		moves = append(moves, s.waits(r, len(moves) == 0)...)
+		moves = append(moves, s.waits(r, len(moves) == 0 && !n.goal)...)
 	}
 	return moves
 }

@@ -34,8 +34,10 @@ type node struct {
 	clues []string
 	// goal says that the search's condition holds; past, that it has on the way here.
 	goal, past bool
-	problem    *engines.Error
-	snapshot   engines.Snapshot
+	// spoilt means that an error on the way may have left the game in any state.
+	spoilt   bool
+	problem  *engines.Error
+	snapshot engines.Snapshot
 }
 
 // fact is one variable's value. The items of a list share a name.
@@ -79,6 +81,7 @@ func (n *node) describe(seen *sight) {
 	n.place, n.face, n.text = view.Location, faceOf(view), hash(0, view.Text)
 	n.goal, n.problem = seen.goal.Holds, seen.goal.Problem
 	n.past = n.goal || n.parent != nil && n.parent.past
+	n.spoilt = n.parent != nil && (n.parent.spoilt || slices.ContainsFunc(n.faults, func(f fault) bool { return f.kind == kindError }))
 	n.learn(0, 0, seen.state)
 	for _, input := range view.Inputs {
 		name := hash(1, view.Location, strconv.Itoa(input.Number))
@@ -174,6 +177,17 @@ func (n *node) visits(most int) (count int) {
 
 func (n *node) offers(id string) bool {
 	return slices.ContainsFunc(n.moves, func(offered move) bool { return offered.id == id })
+}
+
+// mayBeTrap is false after an ending, and after an error, which is then the finding.
+func (n *node) mayBeTrap() bool { return !n.past && !n.spoilt }
+
+// lastMoves hashes the latest moves that led here.
+func (n *node) lastMoves(count int) (sum uint64) {
+	for ; count > 0 && n.parent != nil; count, n = count-1, n.parent {
+		sum = hash(sum, n.via.id)
+	}
+	return sum
 }
 
 // hasMoves reports whether a player can do more here than wait.

@@ -12,6 +12,7 @@ const (
 	newValue               // a variable has a value that it never had
 	newPairing             // a value, text or visit count that is new at this place
 	newState               // only the combination is new
+	newOrder               // only the order of the last few moves is new
 	stale
 )
 

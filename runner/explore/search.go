@@ -16,11 +16,12 @@ const (
 	// With nothing left to try, the search roams for at least this many roaming steps that bring nothing before it stops.
 	leastRoaming = 300
 	// Giving up on a goal takes more, since that fails the run.
-	leastSeeking = 700
+	leastSeeking = 400
 	// A roam that has nowhere to go, or can only wait, counts as this many steps.
 	vainRoam = 50
 	// A move that has killed this many games is not made again at its place.
 	mostKills = 2
+	smallGame = 100
 	mostFacts = 4 << 20
 )
 
@@ -50,6 +51,8 @@ type search struct {
 	// effort counts the steps made at each place, and final marks the moves that last ended play.
 	effort map[string]int
 	final  map[habit]bool
+	// snares are the moves after which a roam was shut in.
+	snares map[habit]bool
 	kills  map[habit]int
 	facts  int
 
@@ -67,7 +70,7 @@ func (e *explorer) newSearch(workers []*rig, root *node, budget Budget, sought *
 		graph:   graph{byKey: map[uint64]*vertex{}, tried: map[try]bool{}, afterWait: map[uint64][]*node{}},
 		novelty: novelty{seen: map[uint64]bool{}, variables: map[uint64]*variable{}, texts: map[string]int{}},
 		places:  map[string]bool{}, faces: map[uint64]bool{}, uses: map[habit]int{}, kills: map[habit]int{},
-		effort: map[string]int{}, final: map[habit]bool{},
+		effort: map[string]int{}, final: map[habit]bool{}, snares: map[habit]bool{},
 	}
 	if sought != nil {
 		s.goal, s.seeking = sought, true
@@ -151,7 +154,7 @@ func (s *search) finished() bool {
 	if s.seeking && s.setup.Game.Endings != nil {
 		least = leastSeeking
 	}
-	return !s.pending(stale) && len(s.records) == 0 && s.dry >= least
+	return !s.pending(stale) && len(s.records)+len(s.pumps) == 0 && s.dry >= least
 }
 
 // allot plans a round within what is left of the budget.
@@ -173,6 +176,7 @@ func (s *search) allot() (walks []walk) {
 }
 
 func (s *search) merge(job walk, made []transition) {
+	recorded := s.recorded
 	if job.style == roaming {
 		if s.dry += len(made); !slices.ContainsFunc(made, func(t transition) bool { return t.move.step != waitStep }) {
 			s.dry += vainRoam
@@ -206,11 +210,7 @@ func (s *search) merge(job walk, made []transition) {
 		}
 		s.record(t.faults, t.from, t.move)
 	}
-	if last := len(made) - 1; job.style == roaming && last >= 0 {
-		if end := made[last].to; end != nil && end.hasMoves() && s.open(end) && (s.trail == nil || end.depth > s.trail.depth) {
-			s.trail = end
-		}
-	}
+	s.followUp(job, made, s.recorded > recorded)
 }
 
 // admit adds a node to what the search knows, and queues its moves.
@@ -224,6 +224,12 @@ func (s *search) admit(n *node) {
 		}
 	} else if len(v.untried) > 0 && slices.ContainsFunc(n.moves, func(offered move) bool { return !v.first.offers(offered.id) }) {
 		rated = min(rated, newState)
+	}
+	if !s.seeking && s.novelty.first(mix(3, n.lastMoves(s.memory()))) {
+		rated = min(rated, newOrder)
+	}
+	if !s.places[n.place] && n.parent != nil && n.hasMoves() && !n.spoilt && s.open(n) {
+		s.pumps = append(s.pumps, n)
 	}
 	n.facts, s.places[n.place], s.answered = nil, true, s.answered || n.problem == nil
 	if !s.open(n) {
@@ -240,8 +246,17 @@ func (s *search) admit(n *node) {
 	}
 	s.faces[n.face] = true
 	if s.enqueue(n, n.moves, rated, !isNew); record {
+		s.recorded++
 		s.records = append(s.records[max(0, len(s.records)-walksPerRound):], n)
 	}
+}
+
+// memory is how many of the latest moves count as an order. A small game can afford one more.
+func (s *search) memory() int {
+	if len(s.tried) < smallGame {
+		return 3
+	}
+	return 2
 }
 
 // open reports whether play may go on from a node. A way that is sought must have no fault on it.

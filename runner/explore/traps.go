@@ -12,6 +12,8 @@ type trap struct {
 	// inside is the nearest node in it.
 	inside *node
 	holds  func(n *node) bool
+	// hunch means that it has moves left untried, so only a complete search of it counts.
+	hunch bool
 }
 
 // deadEnds finds the places where nothing that a player does changes anything, one trap for each.
@@ -23,7 +25,7 @@ func (s *search) deadEnds() (traps []*trap) {
 		}
 		if byPlace[v.live.place] == nil {
 			found := &trap{kind: kindDeadEnd, inside: v.live}
-			found.holds = func(n *node) bool { return n.face == found.inside.face && !n.past }
+			found.holds = func(n *node) bool { return n.face == found.inside.face && n.mayBeTrap() }
 			byPlace[v.live.place], traps = found, append(traps, found)
 		}
 		if known := byPlace[v.live.place]; v.live.depth < known.inside.depth {
@@ -49,7 +51,15 @@ type class struct {
 	hopeful bool
 }
 
-func (c *class) isWayOut() bool {
+// lens is one way of looking for soft locks.
+type lens struct {
+	// overlook names counters, with which no set of states is ever closed.
+	overlook map[uint64]bool
+	// hunch takes untried moves to lead nowhere.
+	hunch bool
+}
+
+func (c *class) isWayOut(through lens) bool {
 	made, wanted := map[string]bool{}, []string{}
 	for _, v := range c.members {
 		if v.first.goal || v.faulty || v.dead() {
@@ -62,15 +72,15 @@ func (c *class) isWayOut() bool {
 			wanted = append(wanted, id)
 		}
 	}
-	return slices.ContainsFunc(wanted, func(id string) bool { return !made[id] })
+	return !through.hunch && slices.ContainsFunc(wanted, func(id string) bool { return !made[id] })
 }
 
-func (s *search) classify(overlook map[uint64]bool) (classOf map[*vertex]*class, byKey map[uint64]*class) {
+func (s *search) classify(through lens) (classOf map[*vertex]*class, byKey map[uint64]*class) {
 	classOf, byKey = map[*vertex]*class{}, map[uint64]*class{}
 	for _, v := range s.vertices {
 		key := v.first.key
 		if v.facts != nil {
-			key = keyOf(v.first.face, v.facts, overlook)
+			key = keyOf(v.first.face, v.facts, through.overlook)
 		}
 		if byKey[key] == nil {
 			byKey[key] = &class{}
@@ -84,7 +94,7 @@ func (s *search) classify(overlook map[uint64]bool) (classOf map[*vertex]*class,
 	}
 	var queue []*class
 	for _, c := range byKey {
-		if c.hopeful = c.isWayOut(); c.hopeful {
+		if c.hopeful = c.isWayOut(through); c.hopeful {
 			queue = append(queue, c)
 		}
 	}
@@ -98,44 +108,62 @@ func (s *search) classify(overlook map[uint64]bool) (classOf map[*vertex]*class,
 	return classOf, byKey
 }
 
+// A hunch costs a search of its own, so only the few largest are followed.
+const mostHunches, smallestHunch = 3, 4
+
 // softLocks finds the moves after which no ending can be reached, one trap for each.
 func (s *search) softLocks() (traps []*trap) {
 	if s.goal == nil || !s.answered {
 		return nil
 	}
-	byCause := map[habit]*trap{}
-	// With counters, no set of states is ever closed, so a second look overlooks them.
-	overlooked := []map[uint64]bool{nil}
+	known := map[habit]bool{}
 	if counters, _ := s.novelty.counters(); len(counters) > 0 {
-		overlooked = []map[uint64]bool{counters, nil}
+		traps = s.entrances(lens{overlook: counters}, known)
 	}
-	for _, overlook := range overlooked {
-		classOf, byKey := s.classify(overlook)
-		doomed := func(n *node) bool {
-			c := byKey[keyOf(n.face, n.facts, overlook)]
-			return c != nil && !c.hopeful && !n.past
+	traps = append(traps, s.entrances(lens{}, known)...)
+	if s.reached == nil {
+		return traps
+	}
+	hunches, sizes := s.entrances(lens{hunch: true}, known), map[*trap]int{}
+	for _, one := range hunches {
+		sizes[one] = len(s.waysFrom(s.byKey[one.inside.key], nil))
+	}
+	hunches = slices.DeleteFunc(hunches, func(one *trap) bool { return sizes[one] < smallestHunch })
+	slices.SortStableFunc(hunches, func(a, b *trap) int { return sizes[b] - sizes[a] })
+	return append(traps, hunches[:min(len(hunches), mostHunches)]...)
+}
+
+// entrances finds the steps from hope to none whose cause is not yet known.
+func (s *search) entrances(through lens, known map[habit]bool) (traps []*trap) {
+	classOf, byKey := s.classify(through)
+	hopefulPlaces := map[string]bool{}
+	for _, v := range s.vertices {
+		hopefulPlaces[v.first.place] = hopefulPlaces[v.first.place] || classOf[v].hopeful
+	}
+	causeOf := func(n *node) habit {
+		// A place that is never left is one cause, however it is entered.
+		if !hopefulPlaces[n.place] || n.parent == nil {
+			return habit{place: n.place}
 		}
-		hopefulPlaces := map[string]bool{}
-		for _, v := range s.vertices {
-			hopefulPlaces[v.first.place] = hopefulPlaces[v.first.place] || classOf[v].hopeful
+		return habit{n.parent.place, n.via.id}
+	}
+	for _, v := range s.vertices {
+		n := v.live
+		if n == nil || classOf[v].hopeful || n.parent != nil && !classOf[s.byKey[n.parent.key]].hopeful {
+			continue
 		}
-		causeOf := func(n *node) habit {
-			// A place that is never left is one cause, however it is entered.
-			if !hopefulPlaces[n.place] || n.parent == nil {
-				return habit{place: n.place}
-			}
-			return habit{n.parent.place, n.via.id}
+		why, step := causeOf(n), habit{}
+		if n.parent != nil {
+			step = habit{n.parent.place, n.via.id}
 		}
-		for _, v := range s.vertices {
-			n := v.live
-			if n == nil || classOf[v].hopeful || n.parent != nil && !classOf[s.byKey[n.parent.key]].hopeful {
-				continue
-			}
-			if why := causeOf(n); byCause[why] == nil {
-				byCause[why] = &trap{kind: kindSoftLock, inside: n, holds: func(other *node) bool { return doomed(other) && causeOf(other) == why }}
-				traps = append(traps, byCause[why])
-			}
+		if known[why] || known[step] {
+			continue
 		}
+		known[why], known[step] = true, true
+		traps = append(traps, &trap{kind: kindSoftLock, inside: n, hunch: through.hunch, holds: func(other *node) bool {
+			c := byKey[keyOf(other.face, other.facts, through.overlook)]
+			return c != nil && !c.hopeful && other.mayBeTrap() && causeOf(other) == why
+		}})
 	}
 	return traps
 }

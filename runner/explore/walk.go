@@ -121,7 +121,7 @@ func (w *walker) cost(at *node, offered move) float64 {
 	switch {
 	case w.shunned(at, offered), tried && w.style == probing:
 		return math.Inf(1)
-	case offered.step == waitStep && (w.tries[attempt] || known != nil && known.still):
+	case offered.step == waitStep && (w.tries[attempt] || known != nil && (known.still || known.dead())):
 		return math.Inf(1)
 	case offered.skips && w.uses[usual]+w.taken[usual] == 0:
 		return -2 // most often there is nothing to wait for, and finding that out here is cheap
@@ -132,7 +132,7 @@ func (w *walker) cost(at *node, offered move) float64 {
 	if w.style == probing || offered.step == waitStep {
 		cost += float64(w.uses[usual])
 	}
-	if w.final[usual] && w.style != probing {
+	if (w.final[usual] || w.snares[usual]) && w.style != probing {
 		cost += 1000 // the walk would end there
 	}
 	if offered.input > 0 && at.via.input > 0 {

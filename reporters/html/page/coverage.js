@@ -7,13 +7,19 @@ import { storyMap } from "./map.js";
  * @param {string} heading
  * @param {Place[]} places
  * @param {string} tone
- * @param {boolean} open
  */
-function placeList(heading, places, tone, open) {
-  return places.length > 0 && el("details", { open },
+function placeList(heading, places, tone) {
+  return places.length > 0 && el("details", {},
     el("summary", {}, `${heading} (${places.length.toLocaleString()})`),
-    paged("places", places, 200, ({ name, reason, unshown }) =>
-      el("span", `tag ${tone}`, name, (reason || unshown) && el("span", "muted", ` ${reason || unshown}`))));
+    paged("places", places, 200, ({ name, unshown }) =>
+      el("span", `tag ${tone}`, name, unshown && el("span", "muted", ` ${unshown}`))));
+}
+
+/** @param {Place[]} places */
+function missedList(places) {
+  return places.length > 0 && el("details", { open: true },
+    el("summary", {}, `Not visited (${places.length.toLocaleString()})`),
+    paged("map-missed", places, 15, ({ name, reason }) => el("p", {}, el("span", "tag flaky", name), el("span", "muted", reason))));
 }
 
 /**
@@ -27,9 +33,9 @@ function coverageCard(game, coverage) {
     el("h3", {}, game, el("span", "muted", `${visited.toLocaleString()} of ${counted(total, "location")}, ${share}%`)),
     el("div", "bar", el("span", { class: "passed", style: `flex: ${visited}` }), el("span", { style: `flex: ${total - visited}` })),
     storyMap(game, coverage),
-    placeList("Not visited", places.filter((place) => !place.visited && !place.unshown), "flaky", true),
-    placeList("Visited", places.filter((place) => place.visited), "passed", false),
-    placeList("Never shown by themselves, so not counted", places.filter((place) => !place.visited && place.unshown), "", false));
+    missedList(places.filter((place) => !place.visited && !place.unshown)),
+    placeList("Visited", places.filter((place) => place.visited), "passed"),
+    placeList("Never shown by themselves, so not counted", places.filter((place) => !place.visited && place.unshown), ""));
 }
 
 /** What the run saw of each game. */

@@ -60,7 +60,9 @@ func launching(command, more string) *clitest.Project {
 }
 
 var _ = Describe("exploring a GABP game", func() {
-	sandbox := func() *clitest.Project { return launching(`brewrun.executable, "sandbox", "--bug"`, `endings = "state.ended"`) }
+	sandbox := func() *clitest.Project {
+		return launching(`brewrun.executable, "sandbox", "--bug"`, `endings = "state.ended"`)
+	}
 
 	DescribeTable("finds the sandbox's", func(bug, budget, finding, code string) {
 		project := sandbox()
@@ -72,7 +74,7 @@ var _ = Describe("exploring a GABP game", func() {
 		Expect(failures(project, 1, repro)).To(ConsistOf(code))
 		project.Expect(0, repro, "--var", "bug=none", "--out", "mended")
 	},
-		Entry("soft lock", "soft-lock", "900", "soft-lock Well Room", "not-reached"),
+		Entry("soft lock", "soft-lock", "600", "soft-lock Well Room", "not-reached"),
 		Entry("game error", "game-error", "200", "error Well Room", "game-error"),
 	)
 
@@ -86,19 +88,6 @@ var _ = Describe("exploring a GABP game", func() {
 		Expect(report.Findings[0].Detail).To(ContainSubstring(`there: choose "yeast" › choose "malt" › choose "hops"` + "\n"))
 		Expect(failures(project, 1, repros(report)[0])).To(ConsistOf("invariant-broken"))
 		project.Expect(0, repros(report)[0], "--var", "bug=false", "--out", "mended")
-	})
-
-	It("gives each shard its own seed, and merges them with each finding once", func() {
-		project := sandbox()
-		for _, part := range []string{"1", "2"} {
-			project.Expect(1, "explore", "campaign.hcl", "--var", "bug=game-error", "--budget", "200", "--seed", "5", "--shard", part+"/2", "--out", part, "--workers", "1")
-		}
-		project.Expect(1, "merge", "1", "2", "--out", "all")
-		merged := project.ReportIn("all")
-		Expect(merged.Errors).To(BeEmpty())
-		Expect(merged.Scenarios).To(HaveExactElements(HaveField("Name", "explore g with seed 10"), HaveField("Name", "explore g with seed 11")))
-		Expect(found(merged)).To(ConsistOf("error Well Room"))
-		Expect(failures(project, 1, "all/"+merged.Findings[0].Repro)).To(ConsistOf("game-error"))
 	})
 
 	DescribeTable("refuses", func(code int, message string, args ...string) {

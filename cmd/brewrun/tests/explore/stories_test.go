@@ -1,7 +1,7 @@
 package explore_test
 
 import (
-	"fmt"
+	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -9,6 +9,7 @@ import (
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest/planted"
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest/twee"
+	"github.com/brewrun/brewrun/reporters"
 )
 
 func publish(project *clitest.Project, format, source string) {
@@ -23,17 +24,17 @@ func publish(project *clitest.Project, format, source string) {
 	project.Write("my story.html", string(story))
 }
 
-// The benchmarks play more of these stories, and also drop each step of each repro.
+// The benchmarks play more of these stories, with their endings and clean twins, and drop each step of each repro.
 var _ = Describe("exploring a story", func() {
 	for seed, format := range planted.Formats {
 		It("finds the faults planted in "+format+", with repros that pass once they are mended", func() {
-			project := clitest.NewProject(map[string]string{
-				"campaign.hcl": fmt.Sprintf("game \"g\" {\nengine = \"twine\"\npath = \"my story.html\"\nendings = %q\n}\n", planted.Endings),
-			})
+			project := clitest.NewProject(nil)
 			publish(project, format, planted.Story(format, uint64(seed), true))
-			project.Expect(1, "explore", "campaign.hcl", "--budget", "300")
+			project.Expect(1, "explore", "my story.html", "--budget", "400")
 			report := project.Report()
-			Expect(found(report)).To(ConsistOf(planted.Faults))
+			// With no endings declared, the ending is noted and the soft lock is not looked for.
+			Expect(found(report)).To(ConsistOf("error Vault", "broken-link Bank", "dead-end Tomb", "dead-end End"))
+			report.Findings = slices.DeleteFunc(report.Findings, func(finding reporters.ReportedFinding) bool { return finding.Location == "End" })
 			publish(project, format, planted.Story(format, uint64(seed), false))
 			project.Expect(0, append(repros(report), "--out", "mended")...)
 		})
