@@ -49,19 +49,20 @@ func (h *Host) attend() {
 	select {
 	case <-h.keepAlive.C:
 		h.Release()
-	case asked := <-h.requests:
-		h.take(asked)
 	default:
+		h.takeWaiting()
 	}
 }
 
 // serveUntil answers the engine until something is true.
 func (h *Host) serveUntil(ctx context.Context, done func() bool) error {
 	for !done() {
-		h.Release()
+		if h.Release(); done() || h.takeWaiting() {
+			continue
+		}
 		select {
-		case asked := <-h.requests:
-			h.take(asked)
+		case next := <-h.listen():
+			h.receive(next)
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-h.dead:

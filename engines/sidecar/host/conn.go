@@ -1,70 +1,14 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"time"
 
-	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar/manifest"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
-
-type request struct {
-	wire.Message
-	arrived time.Time
-}
-
-// read never waits for the other goroutine, so the engine can always write.
-func (h *Host) read() {
-	lines := wire.NewReader(h.conn)
-	for greeted := false; h.Err() == nil; greeted = true {
-		message, err := lines.Message()
-		if err == nil {
-			err = h.route(message, greeted)
-		}
-		if rule, broken := errors.AsType[*wire.Error](err); broken {
-			h.violated(rule)
-		} else if err != nil {
-			h.end(engines.Errorf(engines.CodeDisconnected, "the game closed the connection"), nil)
-		}
-	}
-}
-
-func (h *Host) route(message wire.Message, greeted bool) error {
-	switch op := message.Text("op"); op {
-	case "result":
-		if id := message.ID(); id == 0 || !h.awaited.CompareAndSwap(int64(id), 0) {
-			return wire.Errorf(wire.BadFrame, "a result has the id %.20s, which no call is waiting on", string(message["id"]))
-		}
-		if ok := message["ok"].Kind(); ok != 't' && ok != 'f' {
-			return wire.Errorf(wire.BadFrame, "a result has no boolean ok")
-		}
-		h.results <- message
-	case "host", "advance":
-		switch {
-		case !greeted:
-			return wire.Errorf(wire.OutOfTurn, "a request came before hello")
-		case message.ID() == 0:
-			return wire.Errorf(wire.BadFrame, "a request's id is not a positive integer")
-		case h.answering.Swap(true):
-			return wire.Errorf(wire.OutOfTurn, "a request came while another was unanswered")
-		}
-		h.requests <- request{message, time.Now()}
-	case "hello":
-		if greeted {
-			return wire.Errorf(wire.OutOfTurn, "hello came twice")
-		}
-		h.hello <- message
-	case "error":
-		h.end(engines.Errorf(engines.CodeViolation, "the game ended the connection: %w", failureIn(message, "it reports")), nil)
-	default:
-		return wire.Errorf(wire.BadFrame, "the op %.40q is not one that an engine sends", op)
-	}
-	return nil
-}
 
 var codePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
 
@@ -82,9 +26,12 @@ func failureIn(message wire.Message, subject string) *wire.Error {
 
 func (h *Host) greet() {
 	select {
-	case hello := <-h.hello:
+	case first := <-h.listen():
+		if h.receive(first); h.hello == nil {
+			return
+		}
 		var refusal *wire.Error
-		if h.Manifest, h.hooks, refusal = ReadHello(hello); refusal != nil {
+		if h.Manifest, h.hooks, refusal = ReadHello(h.hello); refusal != nil {
 			h.violated(refusal)
 			return
 		}
@@ -125,12 +72,17 @@ func ReadHello(hello wire.Message) (*manifest.Manifest, []string, *wire.Error) {
 // Hooked reports whether the engine declared a hook. Any goroutine may ask, once a job has run.
 func (h *Host) Hooked(hook string) bool { return slices.Contains(h.hooks, hook) }
 
-// write starts the deadline, which the caller stops.
-func (h *Host) write(line []byte, doing string) {
-	h.doing.Store(&doing)
-	h.deadline.Reset(h.options.CallTimeout)
+// A longer write may block until the engine has finished one of its own.
+const bufferedWrite = 4 << 10
+
+// write starts a wait, which the caller ends.
+func (h *Host) write(line []byte, owed string) {
+	h.wait.Store(&wait{time.Now(), owed})
+	if len(line) > bufferedWrite {
+		h.listen()
+	}
 	if h.Err() == nil {
-		// After a failed write the reader finds the reason, which may be the engine's own error.
+		// After a failed write a read finds the reason, which may be the engine's own error.
 		_, _ = h.conn.Write(line)
 	}
 }
@@ -142,8 +94,8 @@ func (h *Host) tell(message any) {
 		h.violated(wire.Errorf(wire.TooLarge, "what it asked for does not fit in a line"))
 		return
 	}
-	h.write(line, "or read")
-	h.deadline.Stop()
+	h.write(line, "read what it was sent")
+	h.wait.Store(nil)
 }
 
 // Call makes one call, and checks nothing about its data. A failed one returns a *wire.Error with the engine's code.
@@ -153,15 +105,15 @@ func (h *Host) Call(session, method string, args ...any) (wire.Raw, error) {
 		return nil, fmt.Errorf("%s: %w", method, err)
 	}
 	h.calls++
-	h.awaited.Store(int64(h.calls))
-	h.write(line, method)
-	defer h.deadline.Stop()
-	var result wire.Message
-	select {
-	case result = <-h.results:
-	case <-h.dead:
+	h.awaited = h.calls
+	h.write(line, "answer "+method)
+	for h.awaited != 0 && h.Err() == nil {
+		h.receiveNext()
+	}
+	if h.wait.Store(nil); h.awaited != 0 {
 		return nil, h.cause
 	}
+	result := h.result
 	if result["ok"].Kind() == 'f' {
 		return nil, failureIn(result, "the game failed "+method)
 	}

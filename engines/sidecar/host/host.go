@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
@@ -45,18 +44,11 @@ type Host struct {
 	Manifest *manifest.Manifest
 	hooks    []string
 
-	options  Options
-	conn     net.Conn
-	jobs     chan func()
-	hello    chan wire.Message
-	requests chan request
-	results  chan wire.Message
-	// awaited is the id of the call in flight, and answering is true while the engine has a request out.
-	awaited   atomic.Int64
-	answering atomic.Bool
-	// doing names what the deadline is running for.
-	doing    atomic.Pointer[string]
-	deadline *time.Timer
+	options Options
+	conn    net.Conn
+	jobs    chan func()
+	inbox
+	watchdog
 
 	closing sync.Once
 	dead    chan struct{}
@@ -82,12 +74,9 @@ func Serve(conn net.Conn, options Options) *Host {
 	options.KeepAlive = cmp.Or(options.KeepAlive, DefaultKeepAlive)
 	h := &Host{
 		options: options, conn: conn, jobs: make(chan func()), dead: make(chan struct{}), matches: map[string]*Match{},
-		hello: make(chan wire.Message, 1), requests: make(chan request, 1), results: make(chan wire.Message, 1),
-		keepAlive: time.NewTimer(time.Hour),
+		inbox: inbox{lines: wire.NewReader(conn), arrivals: make(chan arrival, 1)}, keepAlive: time.NewTimer(time.Hour),
 	}
-	h.deadline = time.AfterFunc(time.Hour, h.expire)
-	h.deadline.Stop()
-	h.running.Go(h.read)
+	h.running.Go(h.watch)
 	h.running.Go(h.run)
 	return h
 }
@@ -101,11 +90,14 @@ func (h *Host) run() {
 		}
 	}()
 	for h.greet(); h.Err() == nil; {
+		if h.takeWaiting() {
+			continue
+		}
 		select {
 		case job := <-h.jobs:
 			job()
-		case asked := <-h.requests:
-			h.take(asked)
+		case next := <-h.listen():
+			h.receive(next)
 		case <-h.keepAlive.C:
 			h.Release()
 		case <-h.dead:
@@ -173,11 +165,6 @@ func (h *Host) violated(rule *wire.Error) {
 	h.end(engines.Errorf(engines.CodeViolation, "the game broke the protocol: %w", rule).WithHint("`brewrun conform sidecar` checks an engine rule by rule."), rule)
 }
 
-func (h *Host) expire() {
-	late := wire.Errorf(wire.Timeout, "it did not answer %s within %s", *h.doing.Load(), h.options.CallTimeout)
-	h.end(engines.Errorf(engines.CodeFrozen, "the game is frozen: %w", late).WithHint("If it is only slow, raise the game's call_timeout."), late)
-}
-
 // Close tells the engine how the played match ended, answers what is held and
 // hangs up. It is called from outside any job.
 func (h *Host) Close(ctx context.Context) {
@@ -192,7 +179,6 @@ func (h *Host) Close(ctx context.Context) {
 	})
 	h.end(engines.Errorf(engines.CodeDisconnected, "brewrun closed the connection"), nil)
 	h.running.Wait()
-	h.deadline.Stop()
 }
 
 const mostFaults = 50

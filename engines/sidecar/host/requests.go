@@ -43,7 +43,7 @@ func (h *Host) reply(asked request, data any, err error) {
 	default:
 		h.blame(fmt.Errorf("the game's %.60s failed: %w", subject, err))
 	}
-	h.answering.Store(false)
+	h.answering = false
 	h.tell(wire.Result(asked.ID(), data, err))
 }
 

@@ -20,6 +20,7 @@ type Reader struct {
 	scanner *bufio.Scanner
 	// searched keeps a line that arrives in many pieces from being searched many times.
 	searched int
+	stopped  bool
 }
 
 // NewReader reads lines from a stream.
@@ -45,7 +46,7 @@ func (r *Reader) split(data []byte, _ bool) (advance int, line []byte, err error
 
 // Line returns the next line, which is valid until the next call. An unfinished last line is dropped.
 func (r *Reader) Line() ([]byte, error) {
-	if r.scanner.Scan() {
+	if r.stopped = r.stopped || !r.scanner.Scan(); !r.stopped {
 		return r.scanner.Bytes(), nil
 	}
 	switch err := r.scanner.Err(); {

@@ -80,8 +80,10 @@ func FuzzFramer(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		if _, err := lines.Line(); !errors.Is(err, io.EOF) {
-			t.Fatalf("after the last newline: %v", err)
+		for range 2 {
+			if _, err := lines.Line(); !errors.Is(err, io.EOF) {
+				t.Fatalf("after the last newline: %v", err)
+			}
 		}
 	})
 }

@@ -85,7 +85,7 @@ var _ = Describe("seats", func() {
 		for tool, args := range map[string]object{
 			"observe": {"seat": "north"}, "dump": {"target": "debugView"}, "call": {"name": "debugView"}, "save": nil, "restart": nil,
 			"explore": nil, "campaign_record": {"path": "x.hcl"}, "campaign_run": nil, "live_view": nil,
-			"finding": {"title": "x", "evidence": []string{"plan"}}, "assert": {"that": "result['north-' + 'pl' + 'an'].chant == ''"},
+			"finding": {"title": "x", "evidence": []string{"plan"}}, "assert": {"that": "len(result) > 0"},
 		} {
 			south.cannot(ctx, tool, args)
 		}
