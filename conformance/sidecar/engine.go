@@ -3,6 +3,7 @@ package sidecar
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/brewrun/brewrun/conformance"
 	"github.com/brewrun/brewrun/engines"
@@ -72,11 +73,12 @@ func (e *Engine) connect(ctx context.Context) (*link, error) {
 }
 
 // hosted connects, and holds the engine's first advance. The link's startErr says if it never came.
-func (e *Engine) hosted(ctx context.Context) (*link, error) {
+func (e *Engine) hosted(ctx context.Context, delay time.Duration) (*link, error) {
 	l, err := e.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
+	l.tap.delay = delay
 	go l.tap.pump()
 	l.host = host.Serve(l.tap, host.Options{CallTimeout: e.CallTimeout, Conceal: e.target.Conceal, Plan: &host.Plan{Seats: []string{}}})
 	l.match, l.startErr = host.Do(ctx, l.host, func() (*host.Match, error) { return l.nextAdvance(ctx) })
@@ -95,7 +97,7 @@ func (l *link) nextAdvance(ctx context.Context) (*host.Match, error) {
 
 func (e *Engine) sharedLink(ctx context.Context) (_ *link, err error) {
 	if e.kept == nil || e.kept.startErr == nil && e.kept.host.Err() != nil || e.stillborn {
-		e.kept, err = e.hosted(ctx)
+		e.kept, err = e.hosted(ctx, readyDelay)
 	}
 	return e.kept, err
 }
@@ -139,7 +141,7 @@ func shared(check func(ctx context.Context, l *link) error) func(context.Context
 // raw runs a check that writes its own bytes, on a connection of its own with an advance held.
 func raw(check func(ctx context.Context, l *link) error) func(context.Context, *Engine) error {
 	return func(ctx context.Context, e *Engine) error {
-		l, err := e.hosted(ctx)
+		l, err := e.hosted(ctx, 0)
 		if err != nil {
 			return err
 		}

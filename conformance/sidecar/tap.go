@@ -25,6 +25,8 @@ type tap struct {
 	toHost   *io.PipeWriter
 	fromTap  *io.PipeReader
 	diverted atomic.Bool
+	// delay is how long the host's first line is kept back.
+	delay time.Duration
 	// lines are the engine's since the diversion. It is closed when the engine has closed.
 	lines chan []byte
 	gone  chan struct{}
@@ -99,7 +101,7 @@ func (t *tap) Write(data []byte) (int, error) {
 		return len(data), nil
 	}
 	if _, _, spoken := t.opening(); !spoken {
-		time.Sleep(readyDelay)
+		time.Sleep(t.delay)
 	}
 	t.record(true, data)
 	return t.Conn.Write(data)

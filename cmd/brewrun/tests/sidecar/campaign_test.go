@@ -112,6 +112,7 @@ var _ = Describe("upstream's Node engine", func() {
 		// It is written for Node 22, and this is all that it lacks on Node 20.
 		const lacking = "--import=data:text/javascript,Promise.withResolvers||=()=>{const r={};r.promise=new Promise((resolve,reject)=>Object.assign(r,{resolve,reject}));return r}"
 		folder := clitest.NewProject(nil)
+		folder.Env = []string{"TMPDIR=" + folder.Dir} // where it leaves its token
 		folder.Expect(0, sample(), "--var", command(node, lacking, mock), "--run", "^(three pulls|pulling)")
 		folder.Expect(0, "conform", "sidecar", "--run", "^E24", "--transcript", clitest.Data("playerthree/tug.transcript.jsonl"), "--", node, lacking, mock)
 	})
