@@ -1,0 +1,21 @@
+package mask
+
+import "strings"
+
+// Unfinished counts the bytes at the end of text that start a secret without finishing it.
+// A stream that holds them back until more has come cannot leak a secret in pieces.
+func (m *Masker) Unfinished(text string) (longest int) {
+	if m == nil {
+		return 0
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for secret := range m.secrets {
+		for length := min(len(secret)-1, len(text)); length > longest; length-- {
+			if strings.HasSuffix(text, secret[:length]) {
+				longest = length
+			}
+		}
+	}
+	return longest
+}

@@ -1,0 +1,123 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/steps"
+)
+
+const (
+	confirmed   = "confirmed"
+	unconfirmed = "unconfirmed"
+	unverified  = "unverified"
+)
+
+// prove replays each bug and reports every finding, a fault that the agent kept quiet about included.
+func (t *turn) prove(ctx context.Context) (findings []reporters.Finding, err error) {
+	if t.route == nil {
+		return nil, nil
+	}
+	claims := t.route.claims
+	// The explorer has already reported what it found.
+	if fault := t.route.fault; fault != nil && !slices.Contains(claims, fault) && !fault.calls[len(fault.calls)-1].Def.Drives {
+		fault.Finding = reporters.Finding{
+			Kind: string(fault.failure.Code), Game: t.driver.Game.Setup.Game.Name, Location: fault.failure.Location, Message: fault.failure.Message, Fails: true,
+		}
+		claims = append(claims, fault)
+	}
+	for _, filed := range claims {
+		if filed.Fails {
+			err = cmp.Or(err, t.writeRepro(ctx, filed))
+			t.transcript.note(reporters.SaidReplay, filed.Replay+": "+filed.Message)
+		}
+		t.driver.Trace.Emit(reporters.Event{Type: reporters.FindingRecorded, Finding: &filed.Finding})
+		findings = append(findings, filed.Finding)
+	}
+	return findings, err
+}
+
+func (t *turn) writeRepro(ctx context.Context, filed *claim) (err error) {
+	stage := t.driver.Game.Stage
+	calls := withoutIdleReads(filed.calls)
+	comment := "This campaign fails until that is mended."
+	if filed.failure == nil {
+		comment = "This campaign goes to where that was reported. Add an assert that shows it."
+		calls = append(calls, stage.Steps.Find("observe").NewCall())
+	}
+	folder, _ := filepath.Abs(stage.Output.Dir())
+	title := reporters.OneLine(reporters.Clip(stage.Mask.Text(filed.Message), 300))
+	draft := hcl.Draft{
+		Path: filepath.Join(folder, "repro", reporters.Slug(title)+".hcl"), Comment: title + "\n" + comment,
+		Setup: t.driver.Game.Setup, Name: "repro: " + title, Rules: t.driver.Rules, Calls: calls,
+	}
+	var why string
+	filed.Replay, why = t.replay(ctx, draft, filed.failure)
+	filed.Detail = strings.TrimSpace(filed.Detail + "\n" + why)
+	filed.Repro, err = stage.Output.StoreRepro(filepath.Base(draft.Path), draft.Text())
+	return err
+}
+
+// withoutIdleReads keeps a name, and a step that only looks, where a later step reads its result.
+func withoutIdleReads(calls []steps.Call) (kept []steps.Call) {
+	var read string
+	named := map[string]bool{}
+	for i, call := range slices.Backward(calls) {
+		if named[call.Label] || !strings.Contains(read, call.Label) {
+			call.Label = ""
+		}
+		if named[call.Label] = true; call.Label != "" || call.Def.Class != steps.Read || i == len(calls)-1 {
+			kept = append(kept, call)
+			for _, condition := range call.Conditions() {
+				read += condition.String() + "\n"
+			}
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// replay plays the repro's own text from a fresh start. Only the same failure, at its last step, confirms it.
+func (t *turn) replay(ctx context.Context, draft hcl.Draft, wanted *engines.Error) (verdict, why string) {
+	campaign, diags := draft.Load()
+	if len(diags) > 0 {
+		return unconfirmed, "Its steps do not stand as a campaign: " + diags[0].Detail
+	}
+	scenario, game := campaign.Scenarios[0], t.driver.Game
+	var failure *runner.Failure
+	switch setup := game.Setup; {
+	case !setup.Attached() && setup.Identity() == "" && (setup.Game.Instances != 1 || setup.Launch == nil):
+		fresh := game.Stage.NewGame(scenario.Setup)
+		_, failure = fresh.NewPlayer("replay", nil).PlayScenario(ctx, scenario, false)
+		_ = fresh.Close(ctx, false)
+	case setup.Game.Reset == nil || game.Broken() != nil:
+		return unverified, "It was not replayed: the game exists only once, and cannot be reset."
+	default:
+		// A bug ends the scenario, so no later step needs the game as the agent left it.
+		player := game.NewPlayer("replay", nil)
+		held, _ := t.driver.Turn()
+		player.Hold(held, nil)
+		player.Rules = scenario.Rules
+		if failure = player.Reset(ctx); failure == nil {
+			failure = player.Play(ctx, scenario.Steps, player.Scope)
+		}
+	}
+	switch last := scenario.Steps[len(scenario.Steps)-1].(*hcl.Step); {
+	case failure == nil && wanted == nil:
+		return unconfirmed, "A replay reached the place with no fault, and the finding gave no `expected` condition to test there."
+	case failure == nil:
+		return unconfirmed, "A replay from a fresh start did not show it."
+	case failure.Code.Inconclusive():
+		return unverified, "The replay could not be finished: " + failure.Message
+	case wanted == nil || failure.Code != wanted.Code || failure.Source.Line != last.Source.Line:
+		return unconfirmed, "A replay failed in another way: " + failure.Message
+	}
+	return confirmed, "A replay from a fresh start failed too: " + failure.Message
+}

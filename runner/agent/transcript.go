@@ -1,0 +1,135 @@
+package agent
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/mask"
+)
+
+const (
+	largestTranscript = 4 << 20
+	// A line that grows past this is passed on unfinished.
+	longestLine = 64 << 10
+	// So little of a secret's start, at the end of a message, is more likely an ordinary word's end.
+	harmlessStart = 3
+)
+
+// transcript turns what an agent streams into whole, masked lines.
+type transcript struct {
+	who  string
+	mask *mask.Masker
+	emit func(reporters.Event)
+
+	mu      sync.Mutex
+	streams map[string]*stream
+	// current is the kind of the stream that was last added to.
+	current string
+	text    bytes.Buffer
+	message strings.Builder
+	refused []string
+	closed  bool
+}
+
+// stream is the messages, or the thoughts.
+type stream struct {
+	redactor
+	waiting []byte
+	// carried is the end of what was passed on, where that may be the start of a secret.
+	carried string
+}
+
+func newTranscript(who string, masker *mask.Masker, emit func(reporters.Event)) *transcript {
+	return &transcript{who: who, mask: masker, emit: emit, refused: []string{}, streams: map[string]*stream{reporters.SaidMessage: {}, reporters.SaidThought: {}}}
+}
+
+// chunk holds text back until its line is whole, and until it cannot be the start of a secret.
+func (t *transcript) chunk(kind, text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if kind != t.current {
+		t.flush()
+		if t.current = kind; kind == reporters.SaidMessage {
+			t.message.Reset()
+		}
+	}
+	s := t.streams[kind]
+	if s.waiting = append(s.waiting, text...); len(s.waiting) > longestLine {
+		t.flush()
+	} else if strings.Contains(text, "\n") && t.mask.Unfinished(s.carried+string(s.waiting)) == 0 {
+		masked := t.take(s)
+		end := strings.LastIndexByte(masked, '\n') + 1
+		s.waiting = []byte(masked[end:])
+		t.write(kind, s.lines(masked[:end]))
+	}
+}
+
+// take empties a stream, masking also the rest of a secret that began before it.
+func (t *transcript) take(s *stream) string {
+	masked := strings.TrimPrefix(t.mask.Text(s.carried+string(s.waiting)), s.carried)
+	s.waiting, s.carried = nil, ""
+	return masked
+}
+
+// flush passes on an unfinished line.
+func (t *transcript) flush() {
+	s := t.streams[t.current]
+	if s == nil || len(s.waiting) == 0 {
+		return
+	}
+	whole := s.carried + string(s.waiting)
+	open := t.mask.Unfinished(whole)
+	if open > harmlessStart {
+		s.waiting = append(s.waiting[:max(0, len(s.waiting)-open)], mask.Hidden...)
+	}
+	t.write(t.current, s.lines(t.take(s)))
+	s.carried = whole[len(whole)-open:]
+}
+
+// note adds something that is whole in itself.
+func (t *transcript) note(kind, text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.flush()
+	t.current = ""
+	t.write(kind, redact(t.mask, text))
+}
+
+func (t *transcript) write(kind, text string) {
+	if text = strings.Trim(text, "\r\n"); t.closed || strings.TrimSpace(text) == "" {
+		return
+	}
+	// Decisions are few, and are kept however much the agent has said.
+	if t.text.Len() > largestTranscript && kind != reporters.SaidEnd && kind != reporters.SaidReplay && kind != reporters.SaidAllowed {
+		return
+	}
+	switch kind {
+	case reporters.SaidMessage:
+		t.message.WriteString(text + "\n")
+	case reporters.SaidRefused:
+		t.refused = append(t.refused, text)
+	}
+	fmt.Fprintf(&t.text, "%-8s %s\n", kind, strings.ReplaceAll(reporters.Printable(text), "\n", "\n         "))
+	if t.text.Len() > largestTranscript {
+		t.text.WriteString("(The transcript is full.)\n")
+	}
+	t.emit(reporters.Event{Type: reporters.AgentSaid, Said: &reporters.Said{Who: t.who, Kind: kind, Text: text}})
+}
+
+// close returns the whole transcript, to which nothing is added afterwards.
+func (t *transcript) close() []byte {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.flush()
+	t.closed = true
+	return t.text.Bytes()
+}
+
+// These two are for a closed transcript.
+func (t *transcript) lastMessage() string {
+	return reporters.Clip(strings.TrimSpace(t.message.String()), 8<<10)
+}
+func (t *transcript) refusals() []string { return t.refused }

@@ -1,0 +1,163 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/runner/crew"
+	"github.com/brewrun/brewrun/runner/host"
+	"github.com/brewrun/brewrun/steps"
+)
+
+// turn is one agent's time with the game.
+type turn struct {
+	Args
+	driver *runner.Player
+	name   string
+	role   *hcl.Lease
+	// stop ends the agent's play early, and says why.
+	stop       context.CancelCauseFunc
+	transcript *transcript
+	tools      *meter
+	route      *route
+	client     *client
+	agentName  string
+}
+
+func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result, error) {
+	driver := runner.DriverOf(env)
+	role, err := chooseRole(driver, args.Role)
+	if err != nil {
+		return Result{}, err
+	}
+	command, err := commandOf(args, driver.Game.Setup.Game.Campaign.Dir)
+	if err != nil {
+		return Result{}, err
+	}
+	concealCredentials(driver.Game.Stage.Mask, args.Env)
+	if held, _ := driver.Turn(); held == nil {
+		if failure := driver.Take(ctx, role); failure != nil {
+			return Result{}, failure
+		}
+		defer driver.Release()
+	}
+	t := &turn{Args: args, driver: driver, role: role, name: cmp.Or(env.Label, args.Role, "agent")}
+	if t.Budget = args.Budget.filled(); role.Max > 0 {
+		t.Budget.Time = min(t.Budget.Time, role.Max.Std())
+	}
+	t.transcript = newTranscript(t.name, driver.Game.Stage.Mask, driver.Trace.Emit)
+	t.client = newClient(t.transcript, args.Permissions, person)
+	mishap := t.lend(ctx, env.Seat, command)
+	findings, unkept := t.prove(ctx)
+	_, unattached := env.Recorder.Attach(steps.Attachment{Kind: reporters.EvidenceLog, Suffix: "-transcript.txt", Caption: "Transcript", Data: t.transcript.close()})
+	if err := cmp.Or(t.judge(findings, mishap), unkept, unattached); err != nil {
+		return Result{}, err
+	}
+	result := Result{Agent: t.agentName, Summary: t.transcript.lastMessage(), Calls: t.tools.spent(), Refused: t.transcript.refusals(), Findings: []string{}}
+	for _, finding := range findings {
+		result.Findings = append(result.Findings, finding.Message)
+	}
+	if len(findings) == 0 {
+		driver.Unproven = engines.Errorf(engines.CodeAgentIdle, "the agent %q filed no finding, and no assert followed it, so nothing was proved", t.name).
+			WithHint("Assert what the goal should have brought about, or ask in the goal for a verdict as a finding.")
+	}
+	return result, nil
+}
+
+// chooseRole returns the agent's terms. Whatever else they forbid, it can report what it saw.
+func chooseRole(driver *runner.Player, name string) (*hcl.Lease, error) {
+	campaign := driver.Game.Setup.Game.Campaign
+	role := hcl.Lease{Block: hcl.Block{Name: cmp.Or(name, "default")}, TTL: engines.Duration(hcl.DefaultTTL), Wait: engines.Duration(hcl.DefaultWait)}
+	member, inCrew := crew.FindRole(name)
+	declared := campaign.Lease(name)
+	switch _, window := driver.Turn(); {
+	case name != "" && declared == nil && !inCrew:
+		return nil, engines.Errorf(engines.CodeBadArguments, "there is no role %q", name).
+			WithHint("A role is a lease block, or one of the crew. %s", steps.Suggest(name, append(hcl.Names(campaign.Leases), crew.RoleNames()...)))
+	case window != nil && declared != nil && window.Name != name:
+		return nil, engines.Errorf(engines.CodeNotAllowed, "an agent in the window %q cannot take the role %q", window.Name, name).
+			WithHint("Move it out of the window: it takes its own turn.")
+	case window != nil:
+		role = *window
+	case declared != nil:
+		role = *declared
+	default:
+		role.Allow = member.Allow
+	}
+	if role.Allow != nil && !slices.Contains(role.Allow, runner.FindingStep.Name) {
+		role.Allow = append(slices.Clip(role.Allow), runner.FindingStep.Name)
+	}
+	return &role, nil
+}
+
+// lend lets the agent play, and returns whatever kept its turn from ending in the ordinary way.
+func (t *turn) lend(ctx context.Context, seat string, command engines.Command) error {
+	playing, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	t.stop, t.client.stop = stop, stop
+	t.route = &route{calls: t.driver.Game.Played(), stop: stop}
+	t.tools = &meter{budget: t.Budget.Calls, transcript: t.transcript, playing: playing, stop: stop}
+	guest, end, err := host.Lend(t.driver, host.Loan{
+		Identity: host.Identity{Name: t.name, Seat: seat}, Terms: t.role, Admit: t.tools.admit, Observe: t.route.observe, Findings: t.route.file,
+	})
+	if err != nil {
+		return err
+	}
+	defer end()
+	defer guest.Leave()
+	t.tools.Toolbox = guest
+	prompt := t.prompt(playing, guest)
+	t.tools.open()
+	t.route.played.Store(0)
+
+	clock := time.AfterFunc(t.Budget.Time, func() {
+		stop(engines.Errorf(engines.CodeAgentBudget, "the agent was still at work after its budget of %s", t.Budget.Time).
+			WithHint("Narrow the goal, or raise the budget and the lease's max."))
+	})
+	defer clock.Stop()
+	held, _ := t.driver.Turn()
+	go func() {
+		select {
+		case <-held.Done():
+			stop(held.Err())
+		case <-playing.Done():
+		}
+	}()
+	return t.run(playing, command, prompt)
+}
+
+// judge puts what the game did wrong before what the agent did wrong.
+func (t *turn) judge(findings []reporters.Finding, mishap error) error {
+	if t.route != nil && t.route.fault != nil {
+		return t.route.fault.failure
+	}
+	var bugs []string
+	for _, finding := range findings {
+		if finding.Fails {
+			bugs = append(bugs, finding.Message)
+		}
+	}
+	switch {
+	case len(bugs) > 0:
+		failure := engines.Errorf(CodeFindings, "the agent %q reported %s: %s", t.name, reporters.Count(len(bugs), "bug"), reporters.List(bugs))
+		if mishap != nil {
+			failure.Detail = "Its turn then went wrong: " + mishap.Error()
+		}
+		return failure
+	case mishap != nil:
+		return mishap
+	case !t.tools.reached.Load():
+		return engines.Errorf(engines.CodeAgentIdle, "the agent never reached brewrun's MCP server").
+			WithHint("Check that it takes MCP servers over ACP, and that no proxy stands between it and 127.0.0.1.")
+	case t.route.played.Load() == 0:
+		return engines.Errorf(engines.CodeAgentIdle, "the agent ended its turn without playing or looking at the game").
+			WithHint("Its transcript may say why. Check that its model can call tools.")
+	}
+	return nil
+}
