@@ -54,6 +54,13 @@ const (
 	CodeInternal    Code = "internal-error"
 )
 
+// An agent did not play its turn out.
+const (
+	CodeAgent       Code = "agent-failed"
+	CodeAgentBudget Code = "agent-over-budget"
+	CodeAgentIdle   Code = "agent-proved-nothing"
+)
+
 // Misuse reports whether the campaign or the caller is at fault.
 func (c Code) Misuse() bool {
 	return c == CodeBadArguments || c == CodeUnsupported || c == CodeNotAllowed
@@ -61,7 +68,7 @@ func (c Code) Misuse() bool {
 
 // Inconclusive reports whether the error says nothing about the game.
 func (c Code) Inconclusive() bool {
-	return c.Misuse() || slices.Contains([]Code{CodeLaunch, CodeUnreachable, CodeLease, CodeInterrupted, CodeInternal}, c)
+	return c.Misuse() || slices.Contains([]Code{CodeLaunch, CodeUnreachable, CodeLease, CodeInterrupted, CodeInternal, CodeAgent, CodeAgentBudget, CodeAgentIdle}, c)
 }
 
 // Fatal reports whether the session cannot be used again. Such an error is

@@ -29,6 +29,7 @@ const (
 	StepFinished    EventType = "step-finished"    // Step
 	AttemptFinished EventType = "attempt-finished" // Outcome
 	FindingRecorded EventType = "finding"          // Finding
+	AgentSaid       EventType = "transcript"       // Said
 	CoverageCounted EventType = "coverage"         // Coverage
 	Compared        EventType = "comparison"       // Comparison
 	RunFinished     EventType = "run-finished"     // End
@@ -50,6 +51,7 @@ type Event struct {
 	Start      *Start      `json:"start,omitempty"`
 	Outcome    *Outcome    `json:"outcome,omitempty"`
 	Finding    *Finding    `json:"finding,omitempty"`
+	Said       *Said       `json:"said,omitempty"`
 	Coverage   *Coverage   `json:"coverage,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
 	End        *End        `json:"end,omitempty"`
@@ -269,6 +271,8 @@ type Finding struct {
 	Fails bool `json:"fails"`
 	// Repro is a campaign, relative to the output folder.
 	Repro string `json:"repro,omitempty" mask:"-"`
+	// ReproSHA256 is filled in by the output folder.
+	ReproSHA256 string `json:"repro_sha256,omitempty" mask:"-"`
 	// Replay is "confirmed", "unconfirmed" or "unverified" once a repro was tried.
 	Replay   string     `json:"replay,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`

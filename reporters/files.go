@@ -10,7 +10,7 @@ func (e Event) Files() []Evidence {
 	case e.Outcome != nil:
 		return e.Outcome.Evidence
 	case e.Finding != nil && e.Finding.Repro != "":
-		return append(slices.Clip(e.Finding.Evidence), Evidence{Kind: EvidenceFile, Path: e.Finding.Repro})
+		return append(slices.Clip(e.Finding.Evidence), Evidence{Kind: EvidenceFile, Path: e.Finding.Repro, SHA256: e.Finding.ReproSHA256})
 	case e.Finding != nil:
 		return e.Finding.Evidence
 	}

@@ -64,7 +64,7 @@ func (a *attempt) play(ctx context.Context) *Failure {
 	}
 	body := &script{player: p, actor: p, onFailure: collect}
 	failure := body.nodes(timed, a.scenario.Steps, p.Scope)
-	a.ran = body.ran
+	a.ran, failure = body.ran, cmp.Or(failure, failureAt(a.scenario, p.Unproven))
 	if failure != nil {
 		collect = nil
 	}

@@ -12,13 +12,15 @@ import (
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/steps"
+	"github.com/brewrun/brewrun/steps/condition"
 )
 
 type findingArgs struct {
-	Title    string   `json:"title" doc:"One line saying what is wrong, or the verdict."`
-	Detail   string   `json:"detail,omitempty" doc:"What was expected and what happened."`
-	Severity string   `json:"severity,omitempty" enum:"info,minor,major,critical" doc:"The default is major. All but info fail the run."`
-	Evidence []string `json:"evidence,omitempty" doc:"Names or paths of earlier captures and dumps. The default is a capture and the view, taken now."`
+	Title    string           `json:"title" doc:"One line saying what is wrong, or the verdict."`
+	Detail   string           `json:"detail,omitempty" doc:"What was expected and what happened."`
+	Severity string           `json:"severity,omitempty" enum:"info,minor,major,critical" doc:"The default is major. All but info fail the run."`
+	Evidence []string         `json:"evidence,omitempty" doc:"Names or paths of earlier captures and dumps. The default is a capture and the view, taken now."`
+	Expected *steps.Condition `json:"expected,omitempty" doc:"A condition that is false now, and would be true in a sound game."`
 }
 
 func (a findingArgs) Describe() string { return steps.Quote(a.Title) }
@@ -47,13 +49,17 @@ var FindingStep = steps.Define(steps.Spec{
 	Class: steps.Read,
 }, func(ctx context.Context, env *steps.Env, args findingArgs) (Filed, error) {
 	player := DriverOf(env)
+	check, unmet, err := args.check(ctx, env)
+	if err != nil {
+		return Filed{}, err
+	}
 	names := args.Evidence
 	if len(names) == 0 {
 		names = witness(ctx, env)
 	}
 	finding := &reporters.Finding{
 		Kind: "finding", Game: player.Game.Setup.Game.Name, Location: player.Game.location,
-		Message: args.Title, Detail: args.Detail, Severity: cmp.Or(args.Severity, "major"), Fails: args.Severity != "info",
+		Message: args.Title, Detail: strings.TrimSpace(args.Detail + "\n" + unmet), Severity: cmp.Or(args.Severity, "major"), Fails: args.Severity != "info",
 	}
 	filed := Filed{Fails: finding.Fails, Evidence: []string{}}
 	for _, name := range names {
@@ -65,9 +71,35 @@ var FindingStep = steps.Define(steps.Spec{
 			finding.Evidence, filed.Evidence = append(finding.Evidence, file), append(filed.Evidence, file.Path)
 		}
 	}
-	player.Trace.Emit(reporters.Event{Type: reporters.FindingRecorded, Finding: finding})
+	if player.Findings != nil {
+		player.Findings(*finding, check)
+	} else {
+		player.Trace.Emit(reporters.Event{Type: reporters.FindingRecorded, Finding: finding})
+	}
 	return filed, nil
 })
+
+// check turns what was expected into an assert, once it has seen that the game does fall short of it.
+func (a findingArgs) check(ctx context.Context, env *steps.Env) (assert *steps.Call, unmet string, err error) {
+	if a.Expected == nil {
+		return nil, "", nil
+	}
+	verdict, err := env.Holds(ctx, a.Expected)
+	switch {
+	case err != nil || verdict.Holds && a.Severity == "info":
+		return nil, "", err
+	case verdict.Holds:
+		return nil, "", engines.Errorf(engines.CodeBadArguments, "expected is true now, so it shows no bug: %s", verdict.Explain())
+	case !a.Expected.Live() && !a.Expected.Uses(condition.Result):
+		return nil, "", engines.Errorf(engines.CodeBadArguments, "expected reads nothing of the game, so no fix could make it true")
+	}
+	given := map[string]any{"that": a.Expected.String()}
+	if env.Seat != "" {
+		given["seat"] = env.Seat
+	}
+	call, err := DriverOf(env).Game.Stage.Steps.Call("assert", given, steps.Decoder{})
+	return &call, "Expected, and false: " + verdict.Explain(), err
+}
 
 // witness keeps what can be had of the player's view, and returns the paths.
 func witness(ctx context.Context, env *steps.Env) (paths []string) {
@@ -105,6 +137,19 @@ func (t *Trace) remember(step *reporters.Step, seat string, evidence reporters.E
 	if old := len(t.kept) - keptPreviews - 1; old >= 0 {
 		t.kept[old].Preview = ""
 	}
+}
+
+// EvidenceNames lists what a finding could cite, the latest first.
+func (t *Trace) EvidenceNames() (names []string) {
+	if t == nil {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, file := range slices.Backward(t.kept) {
+		names = append(names, cmp.Or(file.label, path.Base(file.Path)))
+	}
+	return slices.Compact(names)
 }
 
 // cite finds a file by its path, or the files of the latest step with that label. A seat finds only its own.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner/lease"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -28,6 +29,10 @@ type Player struct {
 	Within []string
 	// Unrecorded keeps its steps out of Played, for a player that undoes them.
 	Unrecorded bool
+	// Findings, if set, takes its findings in place of the report. check is an assert that fails while the bug is there, or nil.
+	Findings func(finding reporters.Finding, check *steps.Call)
+	// Unproven fails its scenario, unless an assert passes first.
+	Unproven *engines.Error
 
 	turn *lease.Handle
 	role *hcl.Lease

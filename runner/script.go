@@ -101,6 +101,9 @@ func (s *script) step(ctx context.Context, step *hcl.Step, scope *hcl.Scope) *Fa
 		return failureAt(step, s.actor.notRun(call, &step.Source, failure).Err)
 	}
 	s.ran++
+	if step.Def.Name == "assert" && s.actor == actor(s.player) {
+		s.player.Unproven = nil
+	}
 	return failureAt(step, s.actor.do(ctx, call, scope, &step.Source).Err)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/brewrun/brewrun/engines/twine"
 	"github.com/brewrun/brewrun/engines/unity"
 	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/runner/agent"
 	"github.com/brewrun/brewrun/runner/explore"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -23,7 +24,7 @@ func allEngines() []engines.Engine {
 }
 
 func allSteps() steps.Registry {
-	return append(steps.Standard(), runner.FindingStep, explore.Step)
+	return append(steps.Standard(), runner.FindingStep, explore.Step, agent.Step(person()))
 }
 
 func (a *app) commands() []*cobra.Command {
@@ -44,6 +45,7 @@ func (a *app) commands() []*cobra.Command {
 		a.acceptCommand(),
 		a.sandboxCommand(),
 		a.shimCommand(),
+		a.relayCommand(),
 		a.conformCommand(a.conformSidecar(), a.conformUnityCommand()),
 		a.versionCommand(),
 	}

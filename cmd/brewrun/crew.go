@@ -32,6 +32,19 @@ func (a *app) relayCommand() *cobra.Command {
 	}
 }
 
+// initCrew installs the kit for the campaign that is named, or was last time. A folder with none gets the sample's.
+func (a *app) initCrew(cmd *cobra.Command, file string) error {
+	if earlier := crew.CampaignIn("."); earlier != "" && !cmd.Flags().Changed("file") {
+		file = earlier
+	}
+	if _, err := os.Stat(file); err != nil {
+		if err := a.initCampaign(cmd.Context(), "sandbox", file); err != nil {
+			return err
+		}
+	}
+	return a.installKit(file)
+}
+
 func (a *app) installKit(campaign string) error {
 	statuses, err := crew.Kit{Campaign: filepath.ToSlash(campaign), Steps: a.steps}.Install(".")
 	var written, current, kept, failed int

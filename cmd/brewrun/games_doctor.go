@@ -19,7 +19,7 @@ import (
 
 func (a *app) gamesDoctorCommand() *cobra.Command {
 	var query gameQuery
-	return query.command("doctor", "Check that each game's programs can be started, and clear stale claims", func(cmd *cobra.Command) error {
+	return query.command("doctor", "Check that each game's programs can be started, check the crew kit and the evidence, and clear stale claims", func(cmd *cobra.Command) error {
 		games, err := a.declaredGames(&query)
 		if err != nil {
 			return err
@@ -33,6 +33,9 @@ func (a *app) gamesDoctorCommand() *cobra.Command {
 			if exam.failed {
 				code = exitUnreachable
 			}
+		}
+		if a.examineProject() {
+			code = exitUnreachable
 		}
 		return code
 	})

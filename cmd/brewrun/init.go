@@ -26,15 +26,23 @@ var starters embed.FS
 
 func (a *app) initCommand() *cobra.Command {
 	var file string
+	var agents bool
 	cmd := &cobra.Command{
 		Use:   "init [STORY.html|ENGINE]",
 		Short: "Write a first campaign: for the built-in sample game, a story or an engine",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.initCampaign(cmd.Context(), cmp.Or(strings.Join(args, ""), "sandbox"), file)
+			if agents && len(args) == 0 {
+				return a.initCrew(cmd, file)
+			}
+			if err := a.initCampaign(cmd.Context(), cmp.Or(strings.Join(args, ""), "sandbox"), file); err != nil || !agents {
+				return err
+			}
+			return a.installKit(file)
 		},
 	}
 	cmd.Flags().StringVar(&file, "file", "campaign.hcl", "write the campaign to `FILE`")
+	cmd.Flags().BoolVar(&agents, "agents", false, "install or update the crew kit, for coding agents to play that campaign")
 	return cmd
 }
 

@@ -11,7 +11,7 @@ import (
 
 const partialPrefix = ".brewrun-partial-"
 
-// Write creates or replaces a file, and any folders above it.
+// Write creates a file and any folders above it, or replaces one and keeps its mode.
 func Write(name string, data []byte) error {
 	dir := filepath.Dir(name)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -23,8 +23,12 @@ func Write(name string, data []byte) error {
 		return err
 	}
 	defer os.Remove(file.Name())
+	mode := os.FileMode(0o644)
+	if old, err := os.Stat(name); err == nil {
+		mode = old.Mode().Perm()
+	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), name)

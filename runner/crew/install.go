@@ -25,6 +25,26 @@ type manifest struct {
 	Entries  map[string]string `json:"entries"`
 }
 
+func readManifest(dir string) (*manifest, error) {
+	record := &manifest{}
+	data, err := os.ReadFile(filepath.Join(dir, ManifestFile))
+	if err == nil {
+		err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), byteOrderMark)), record)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	if record.Entries == nil {
+		record.Entries = map[string]string{}
+	}
+	return record, err
+}
+
+// CampaignIn returns the campaign that a folder's kit was installed for, or nothing.
+func CampaignIn(dir string) string {
+	record, _ := readManifest(dir)
+	return record.Campaign
+}
+
 // Install brings the kit in a folder up to date, and returns each part as it was before.
 func (k Kit) Install(dir string) ([]Status, error) { return k.visit(dir, true) }
 
@@ -37,13 +57,9 @@ func (k Kit) visit(dir string, write bool) (statuses []Status, err error) {
 		return nil, err
 	}
 	defer root.Close()
-	record := &manifest{Entries: map[string]string{}}
-	data, err := root.ReadFile(ManifestFile)
-	if err == nil {
-		err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), byteOrderMark)), record)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) || record.Entries == nil {
-		return nil, fmt.Errorf("cannot read %s: %w", ManifestFile, errors.Join(err, errors.New("restore it, or remove it")))
+	record, err := readManifest(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s, so restore or remove it: %w", ManifestFile, err)
 	}
 	if !write {
 		k.Campaign = record.Campaign
@@ -58,7 +74,7 @@ func (k Kit) visit(dir string, write bool) (statuses []Status, err error) {
 		return statuses, nil
 	}
 	record.Campaign = k.Campaign
-	data, _ = json.MarshalIndent(record, "", "  ")
+	data, _ := json.MarshalIndent(record, "", "  ")
 	return statuses, save(root, ManifestFile, string(data)+"\n")
 }
 

@@ -22,6 +22,8 @@ type journal struct {
 	// view is the latest that was returned, and viewer whom it went to.
 	view   *engines.View
 	viewer *Agent
+	// observe is a lender's; see Loan.
+	observe func(steps.Call, runner.Outcome)
 }
 
 type entry struct {
@@ -60,6 +62,9 @@ func (j *journal) add(agent *Agent, call steps.Call, outcome runner.Outcome) {
 		added.code = outcome.Err.Code
 	}
 	j.entries = append(j.entries, added)
+	if j.observe != nil {
+		j.observe(call, outcome)
+	}
 }
 
 // played returns the latest copy and its journal so far.

@@ -2,20 +2,27 @@ package host
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/steps"
 )
 
 // Loan is the terms on which an agent plays a game that a step already has.
 type Loan struct {
-	// Identity's Role names a lease of the game's campaign. With none, the agent may read and play.
 	Identity
+	// Terms is the agent's role.
+	Terms *hcl.Lease
 	// Admit is asked before each call, and may refuse it: the place for a budget. Calls may come at once.
 	Admit func(tool string) *engines.Error
+	// Observe is told of each step that was played, one at a time, as a recording would write it.
+	Observe func(call steps.Call, outcome runner.Outcome)
+	// Findings takes the agent's findings; see runner.Player.
+	Findings func(finding reporters.Finding, check *steps.Call)
 	// Patience replaces DefaultPatience.
 	Patience time.Duration
 }
@@ -27,9 +34,11 @@ func Lend(player *runner.Player, loan Loan) (agent *Agent, end func(), err error
 	declared := game.Setup.Game
 	h := newHost(Options{Load: hcl.Options{Steps: stage.Steps, Dir: declared.Campaign.Dir}, Mask: stage.Mask, Patience: loan.Patience})
 	h.lent, h.stage = true, stage
-	h.source.edition = edition{campaign: declared.Campaign, games: []*hcl.Game{declared}}
+	campaign := *declared.Campaign
+	campaign.Leases, loan.Role = []*hcl.Lease{loan.Terms}, loan.Terms.Name
+	h.source.edition = edition{campaign: &campaign, games: []*hcl.Game{declared}}
 	trace := cmp.Or(player.Trace, &runner.Trace{Output: stage.Output})
-	t := &table{host: h, name: declared.Name, lease: game.Lease, copy: &gameCopy{game: game, trace: trace, running: true}}
+	t := &table{host: h, name: declared.Name, lease: game.Lease, copy: &gameCopy{game: game, trace: trace, running: true, journal: journal{observe: loan.Observe}}}
 	h.tables[declared.Name] = t
 	loan.Connected = true
 	if agent, err = h.Join(loan.Identity); err != nil {
@@ -37,27 +46,17 @@ func Lend(player *runner.Player, loan Loan) (agent *Agent, end func(), err error
 		return nil, nil, err
 	}
 	guest := game.NewPlayer(agent.Name, player.Trace)
-	guest.Rules, guest.Scope, guest.Patience = player.Rules, player.Scope, agentPatience
+	// With results of its own, it cannot replace one that the campaign goes on to assert.
+	guest.Rules, guest.Scope, guest.Patience, guest.Findings = player.Rules, player.Scope.Fork(), agentPatience, loan.Findings
 	if agent.Seat != "" {
 		guest.Scope = declared.NewScope() // the player's results may hold what other seats saw
 	}
 	guest.Within = append(player.Within[:len(player.Within):len(player.Within)], agent.Name)
 	turn, _ := player.Turn()
 	agent.admit, agent.stakes[t] = loan.Admit, &stake{turn: turn, player: guest, seen: -1}
-	return agent, func() { _, _ = h.Close() }, nil
-}
-
-// Played returns the steps of a lent game that a replay needs, and the first fault that the game showed, if any.
-func (a *Agent) Played() ([]steps.Call, *engines.Error) {
-	a.host.mu.Lock()
-	defer a.host.mu.Unlock()
-	for _, t := range a.host.tables {
-		if played, written, failure := t.played(); failure == nil {
-			calls, _ := written.script(a.host.options.Load.Steps)
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			return calls, played.failure
-		}
+	if turn != nil && turn.Terms().TTL > 0 {
+		// A model may think for longer than the lease's ttl. The lender's budget bounds the turn instead.
+		context.AfterFunc(h.life, keepAlive(turn))
 	}
-	return nil, nil
+	return agent, func() { _, _ = h.Close() }, nil
 }

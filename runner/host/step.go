@@ -144,7 +144,7 @@ func (c *call) keep(ctx context.Context, player *runner.Player, step *steps.Call
 	t := c.table
 	played := t.running()
 	var evidence []reporters.Evidence
-	first := played.failure == nil && isFault(outcome.Err)
+	first := played.failure == nil && IsFault(outcome.Err)
 	if first && !c.host.lent {
 		evidence = player.FailureEvidence(ctx)
 	}
@@ -172,7 +172,7 @@ func (c *call) stepFailed(failure *engines.Error) Reply {
 	case failure.Code == engines.CodeInvariant && !c.seesState():
 		failure.Message, failure.Detail = "one of the campaign's invariants is broken; the report has its values", ""
 	}
-	if !isFault(failure) && failure.Code != engines.CodeTimeout {
+	if !IsFault(failure) && failure.Code != engines.CodeTimeout {
 		failure.Hint, _, _ = strings.Cut(failure.Hint, runner.BlockedHint) // it does not explain a slip
 	}
 	if c.Seat != "" {

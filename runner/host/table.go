@@ -142,7 +142,7 @@ var misses = []engines.Code{
 	engines.CodeNotArrived, engines.CodeUnknownField, engines.CodeCondition, engines.CodeRejected, engines.CodeTimeout, engines.CodeLimit,
 }
 
-// isFault reports whether a failure fails the session.
-func isFault(failure *engines.Error) bool {
+// IsFault reports whether a failure fails the session.
+func IsFault(failure *engines.Error) bool {
 	return failure != nil && !failure.Code.Inconclusive() && !slices.Contains(misses, failure.Code)
 }

@@ -29,6 +29,9 @@ var files embed.FS
 const (
 	keptSteps    = 200
 	frameTimeout = 5 * time.Second
+	// An agent's words go into the journal between its steps.
+	statusSaid  = "said"
+	longestSaid = 2000
 )
 
 // Page is a reporters.Sink for the stages that it watches.
@@ -71,6 +74,11 @@ func (p *Page) Emit(event reporters.Event) {
 		}
 	case reporters.StepStarted:
 		p.current[event.Scenario] = event.Step
+	case reporters.AgentSaid:
+		if event.Said.Kind != reporters.SaidPrompt && event.Said.Kind != reporters.SaidTool {
+			event.Step = &reporters.Step{Summary: reporters.Clip(event.Said.Line(), longestSaid), Status: statusSaid}
+			p.recent = append(p.recent[max(0, len(p.recent)-keptSteps+1):], event)
+		}
 	case reporters.StepFinished:
 		delete(p.current, event.Scenario)
 		p.recent = append(p.recent[max(0, len(p.recent)-keptSteps+1):], event)

@@ -30,6 +30,7 @@ func newServer(ctx context.Context, toolbox host.Toolbox, version string) (*serv
 	}
 	s := &server{toolbox: toolbox, Server: sdk.NewServer(&sdk.Implementation{Name: "brewrun", Version: version}, &sdk.ServerOptions{Instructions: menu.Instructions})}
 	s.list(menu.Tools)
+	s.offerPrompts()
 	s.AddReceivingMiddleware(s.intercept)
 	return s, nil
 }

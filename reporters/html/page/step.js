@@ -56,7 +56,8 @@ function sightsOf(steps, position, aftermath) {
     && steps[captured].evidence?.find(({ kind }) => kind === "image");
   const view = stillThere(seen) && viewAfter(steps[seen]);
   return [
-    galleryOf(own),
+    galleryOf(own.filter(({ kind }) => kind !== "log")),
+    own.filter(({ kind }) => kind === "log").map((file) => panel([file.label ?? "Log", fileLink(file.path, "Open file")], el("pre", "detail", file.preview))),
     last.map((file) => figureOf(file, "At the failure")),
     earlier && el("div", "stale", figureOf(earlier, `Latest capture, from step ${steps[captured].index}`)),
     view && panel(seen === position ? "View" : `Latest view, from step ${steps[seen].index}`, passageOf(view, choiceTakenAfter(steps, seen))),
