@@ -60,7 +60,7 @@ func (l *link) write(pieces ...[]byte) {
 	for _, piece := range pieces {
 		l.tap.record(true, piece)
 	}
-	_ = l.tap.Conn.SetWriteDeadline(time.Now().Add(l.CallTimeout))
+	_ = l.tap.SetWriteDeadline(time.Now().Add(l.CallTimeout))
 	_, _ = l.tap.Conn.Write(bytes.Join(pieces, nil))
 }
 

@@ -35,7 +35,7 @@ type rig struct {
 
 	net.Conn
 	socket string
-	done   chan error
+	done   chan struct{}
 	mu     sync.Mutex
 	lines  int
 	heard  strings.Builder
@@ -43,13 +43,13 @@ type rig struct {
 }
 
 func (r *rig) Launch(ctx context.Context, options engines.LaunchOptions) (engines.Process, error) {
-	r.socket, r.done = options.Env[wire.SocketVariable], make(chan error, 1)
+	r.socket, r.done = options.Env[wire.SocketVariable], make(chan struct{})
 	go func() {
+		defer close(r.done)
 		var err error
 		if r.Conn, err = wire.Dial(ctx, r.socket); err == nil {
-			err = tug.Play(r, r.Options)
+			_ = tug.Play(r, r.Options)
 		}
-		r.done <- err
 	}()
 	return nil, nil
 }

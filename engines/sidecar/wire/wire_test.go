@@ -32,7 +32,7 @@ var _ = Describe("the framer", func() {
 		lines := wire.NewReader(strings.NewReader("a\n" + longest + "\n" + longest + "\r\n"))
 		Expect(lines.Line()).To(BeEquivalentTo("a"))
 		line, err := lines.Line()
-		Expect(len(line), err).To(Equal(wire.MaxLine))
+		Expect(string(line), err).To(Equal(longest))
 		_, err = lines.Line()
 		Expect(wire.CodeOf(err)).To(Equal(wire.TooLarge))
 	})
