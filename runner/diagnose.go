@@ -32,8 +32,7 @@ func (g *Game) within(ctx context.Context, limit time.Duration, what string, wor
 	failure := engines.AsError(err, engines.CodeInternal)
 	cutShort := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 	switch {
-	case failure.Code == engines.CodeViolation || failure.Code == engines.CodeFrozen:
-		// The engine hung up on the game, which may be why it has exited.
+	case g.hungUpOn(failure.Code):
 		failure.Detail = cmp.Or(failure.Detail, g.logTail())
 	case g.died(failure.Code):
 		failure = g.crash()
@@ -59,6 +58,12 @@ func Interruption(ctx context.Context) *engines.Error {
 		return engines.AsError(cause, cause.Code)
 	}
 	return engines.Errorf(engines.CodeInterrupted, "interrupted")
+}
+
+// hungUpOn reports whether the engine ended the connection for this reason, which then explains the game's exit.
+func (g *Game) hungUpOn(code engines.Code) bool {
+	refusedToOpen := g.session == nil && (code.Misuse() || code == engines.CodeGameError || code == engines.CodeProtocol)
+	return refusedToOpen || code == engines.CodeViolation || code == engines.CodeFrozen
 }
 
 func (g *Game) died(code engines.Code) bool {

@@ -84,7 +84,10 @@ var operations = map[string]int{"mintSeatToken": 2, "seats": 0, "cards": 0, "rea
 
 func (h *Host) operate(asked request) {
 	data, err := h.perform(asked.Text("method"), asked.Message["args"])
-	h.reply(asked, data, err)
+	// A game that is told there will be no match exits, and that would hide the reason.
+	if h.failedPlan == nil {
+		h.reply(asked, data, err)
+	}
 }
 
 func (h *Host) perform(method string, list wire.Raw) (any, error) {
@@ -177,7 +180,7 @@ func (h *Host) createMatch(args []wire.Raw) (any, error) {
 	}
 	if err != nil {
 		if wanted {
-			h.failedPlan = err
+			h.failedPlan = fmt.Errorf("the match could not be created: %w", err)
 		}
 		return nil, err
 	}

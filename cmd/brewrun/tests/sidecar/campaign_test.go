@@ -68,6 +68,10 @@ scenario "u" {
 		Expect(everything(folder)).To(And(ContainSubstring("token is "), Not(MatchRegexp(`token is [\w-]{32}`))))
 	})
 
+	It("names a seat that the game does not have, though the game then exits", func() {
+		Expect(project("", `seat = "nroth"`, advancing).Expect(2, "campaign.hcl").Stdout).To(ContainSubstring(`"nroth" is not one of north/puller, south/puller`))
+	})
+
 	It("refuses up front the steps that the protocol cannot do", func() {
 		output := project("", "", `scenario "s" {
   capture {}
