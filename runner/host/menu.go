@@ -166,7 +166,11 @@ var seldomUsed = []string{"acknowledge", "tools", "tests", "scene", "play", "dow
 func fold(offered steps.Registry, count int) (kept, folded steps.Registry) {
 	names := offered.Names()
 	slices.Reverse(names)
-	for _, name := range slices.Concat(seldomUsed, names) {
+	var unlikely []string
+	if offered.Find("upload") != nil {
+		unlikely = []string{"orbit", "targets", "navTo"} // a web page seldom has a scene
+	}
+	for _, name := range slices.Concat(unlikely, seldomUsed, names) {
 		if def := offered.Find(name); def != nil && len(folded) < count && !slices.Contains(folded, def) {
 			folded = append(folded, def)
 		}
