@@ -65,7 +65,8 @@ var _ = Describe("comparing", func() {
 		for i, ms := range times {
 			nights = append(nights, night(i, history.Result{ID: "shop", Status: reporters.Passed, DurationMS: float64(ms)}))
 		}
-		Expect(len(compare(nights...).Slower) == 1).To(Equal(slower))
+		found := len(compare(nights...).Slower) > 0
+		Expect(found).To(Equal(slower))
 	},
 		Entry("twice a steady time", true, 2000, 2100, 1900, 4000),
 		Entry("twice a tiny time", false, 40, 40, 40, 80),

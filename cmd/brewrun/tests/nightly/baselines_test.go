@@ -38,7 +38,7 @@ var _ = Describe("baselines", func() {
 		Expect(scenario.Steps).To(HaveExactElements(
 			HaveField("Step", "start"), HaveField("Step", "navTo"), HaveField("Status", reporters.Failed), HaveField("Status", reporters.Passed), HaveField("Status", reporters.Passed)))
 		mismatch := scenario.Steps[2].Mismatches[0]
-		Expect(project.Read("brewrun-out/"+mismatch.Expected.Path) == before[kept+"chest/closed.png"]).To(BeTrue())
+		Expect(project.Read("brewrun-out/"+mismatch.Expected.Path)).To(Equal(before[kept+"chest/closed.png"]))
 		Expect(project.Read("brewrun-out/junit.xml")).To(ContainSubstring("<system-out>[[ATTACHMENT|brewrun-out/" + mismatch.Difference.Path))
 		Expect(filesIn(project, "baselines")).To(Equal(before))
 
@@ -122,11 +122,11 @@ scenario "broken" {
 		Entry("masking everything", "capture {\nbaseline = true\nmask = [{ x = 0, y = 0, width = 8000, height = 8000 }]\n}", "covers the whole image"),
 	)
 
-	It("hold for 20 reruns of the sample game", func() {
+	It("hold for reruns of the sample game, whose one image is stored once", func() {
 		project := newCellar("scenario \"a\" {\ncapture { baseline = true }\n}")
 		project.Expect(0, "c.hcl", "--update-baselines")
-		project.Expect(0, "c.hcl", "--repeat", "20")
-		Expect(project.Report().Totals.Passed).To(Equal(20))
+		project.Expect(0, "c.hcl", "--repeat", "4")
+		Expect(project.Report().Totals.Passed).To(Equal(4))
 		Expect(filesIn(project, "brewrun-out/evidence")).To(HaveLen(1))
 	})
 

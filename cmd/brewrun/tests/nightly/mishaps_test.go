@@ -67,8 +67,11 @@ scenario "endless" {
 				Expect(json.Valid([]byte(text))).To(BeTrue(), name)
 			}
 			Expect(history.Open(project.Path("history"))).Error().NotTo(HaveOccurred())
-			finished := strings.Contains(project.Read("brewrun-out/events.jsonl"), "run-finished")
-			Expect(project.Run("report", "brewrun-out").Code == 0).To(Equal(finished))
+			code := 3
+			if strings.Contains(project.Read("brewrun-out/events.jsonl"), "run-finished") {
+				code = 0
+			}
+			project.Expect(code, "report", "brewrun-out")
 		}
 	})
 

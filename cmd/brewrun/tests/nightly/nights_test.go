@@ -61,7 +61,7 @@ var _ = Describe("night after night", func() {
 
 		page := project.Read("2/index.html")
 		project.Expect(1, "report", "2")
-		Expect(project.Read("2/index.html") == page).To(BeTrue(), "the events alone give the same page")
+		Expect(project.Read("2/index.html")).To(Equal(page), "the events alone give the same page")
 	})
 
 	It("fails on a flake when asked to, keeps each attempt's evidence, and replays only that", func() {

@@ -48,7 +48,7 @@ var _ = DescribeTable("a CI recipe passes its linter, which refuses a spoilt cop
 	Entry("GitHub Actions", "github.yml", "matrix.shard", "matrix.part", func() *exec.Cmd {
 		return exec.Command(clitest.Tool("conda/recipes/bin/actionlint"))
 	}),
-	Entry("GitLab", "gitlab.yml", "parallel:", "paralel:", func() *exec.Cmd {
+	Entry("GitLab", "gitlab.yml", "parallel:", "copies:", func() *exec.Cmd {
 		return exec.Command(clitest.Tool("conda/recipes/bin/check-jsonschema"), "--builtin-schema", "vendor.gitlab-ci")
 	}),
 	Entry("Kubernetes", "kubernetes.yml", "completions: 4", "completions: four", func() *exec.Cmd {
