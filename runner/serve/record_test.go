@@ -152,7 +152,9 @@ var _ = Describe("a campaign", func() {
 		var played []steps.Call
 		lend := steps.Define(steps.Spec{Name: "lend", Class: steps.Play, Drives: true}, func(ctx context.Context, env *steps.Env, _ steps.None) (steps.None, error) {
 			var calls atomic.Int32
-			agent, end, err := host.Lend(runner.DriverOf(env), host.Loan{Identity: host.Identity{Role: "plain"}, Admit: func(string) *engines.Error {
+			player := runner.DriverOf(env)
+			observe := func(call steps.Call, _ runner.Outcome) { played = append(played, call) }
+			agent, end, err := host.Lend(player, host.Loan{Terms: player.Game.Setup.Game.Campaign.Lease("plain"), Observe: observe, Admit: func(string) *engines.Error {
 				if calls.Add(1) > 4 {
 					return engines.Errorf(engines.CodeLimit, "out of calls")
 				}
@@ -165,7 +167,6 @@ var _ = Describe("a campaign", func() {
 			for _, request := range []host.Request{{Tool: "choose", Args: args{"number": 1}}, {Tool: "call"}, {Tool: "games_start"}, {Tool: "journal"}, {Tool: "observe"}} {
 				replies = append(replies, agent.Call(ctx, request))
 			}
-			played, _ = agent.Played()
 			return steps.None{}, nil
 		})
 		r := newRig(rigOptions{lone: true, steps: steps.Registry{lend}, campaign: gameText + "scenario \"s\" {\nlend {}\nassert { that = \"state.moves == 1\" }\n}\n"})
