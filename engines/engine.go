@@ -40,6 +40,12 @@ type Shared interface {
 	Identity(launched bool) string
 }
 
+// Unrepeatable is a Shared Config whose game can be attached to only once, so
+// that its scenarios must share one session.
+type Unrepeatable interface {
+	AttachesOnce()
+}
+
 // Seeded is a Config with a seed, which reports show and recordings pin.
 type Seeded interface {
 	GameSeed() int64

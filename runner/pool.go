@@ -58,13 +58,21 @@ func (p *pool) giveBack(ctx context.Context, game *Game, healthy bool) error {
 	if game.Stage != p.stage {
 		return nil // it was borrowed
 	}
-	if !healthy || !game.Setup.Game.Reuse || game.Setup.Attached() {
+	if !keepable(game, healthy) {
 		return game.Close(ctx, false)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.idle = append(p.idle, game)
 	return nil
+}
+
+func keepable(game *Game, healthy bool) bool {
+	if game.Setup.Attached() {
+		_, once := game.Setup.Config.(engines.Unrepeatable)
+		return once && game.session != nil && game.Broken() == nil
+	}
+	return healthy && game.Setup.Game.Reuse
 }
 
 func (p *pool) closeIdle(ctx context.Context, game *Game) {

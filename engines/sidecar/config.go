@@ -70,6 +70,9 @@ func (c *Config) Identity(bool) string {
 	return "sidecar " + string(c.Address)
 }
 
+// AttachesOnce implements engines.Unrepeatable: a game that has lost its sidecar does not look for another.
+func (c *Config) AttachesOnce() {}
+
 // Prototype implements engines.Config.
 func (c *Config) Prototype() engines.Session { return &session{} }
 

@@ -2,6 +2,10 @@ package sidecar_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -31,6 +35,35 @@ var _ = Describe("a sidecar campaign", func() {
 		alone := folder.Expect(2, "sidecar", "--stdio")
 		Expect(alone.Stdout).To(BeEmpty())
 		Expect(alone.Stderr).To(ContainSubstring("PLAYERTHREE_SIDECAR_SOCKET is not set"))
+	})
+
+	It("plays every scenario on one game that was started by hand, even after a failure", func() {
+		if runtime.GOOS == "windows" {
+			Skip("a named pipe cannot be awaited as a file")
+		}
+		dir, err := os.MkdirTemp("", "b")
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(os.RemoveAll, dir)
+		socket := filepath.Join(dir, "s")
+		folder := clitest.NewProject(map[string]string{"campaign.hcl": fmt.Sprintf(`
+game "tug" {
+  engine  = "sidecar"
+  address = %q
+  reset {
+    restart {}
+  }
+}
+scenario "s" {
+  for_each = { a = 11, b = 3 }
+  wait { until = "state.tick == each.value" }
+}`, socket)})
+		run := folder.Start("campaign.hcl")
+		Eventually(func() (os.FileInfo, error) { return os.Stat(socket) }).Should(HaveField("Mode()", os.ModeSocket|0o600))
+		game := exec.Command(tug)
+		game.Env = append(os.Environ(), "PLAYERTHREE_SIDECAR_SOCKET="+socket)
+		_ = game.Run()
+		Expect(clitest.Finish(run).Code).To(Equal(1))
+		Expect(folder.Report().Totals).To(And(HaveField("Failed", 1), HaveField("Passed", 1)))
 	})
 
 	DescribeTable("fails with a report, on a game that", func(fault, code, message string) {
