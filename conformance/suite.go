@@ -28,6 +28,8 @@ type Suite[T any] struct {
 	// Name is the engine's.
 	Name   string
 	Checks []Check[T]
+	// Offline says that the checks need no bridge.
+	Offline bool
 	// Open prepares what the checks share. A subject that is an io.Closer is closed after them.
 	Open func(ctx context.Context, target Target) (T, error)
 	// Grades, if set, sums the results up in a line each, such as "works with brewrun: yes".
@@ -51,8 +53,12 @@ func (c Check[T]) Rule() Rule { return Rule{ID: c.ID, Level: c.Level, Descriptio
 // Runner is a Suite of any subject.
 type Runner interface {
 	Rules() []Rule
+	NeedsTarget() bool
 	Run(ctx context.Context, target Target, options Options)
 }
+
+// NeedsTarget is false of an offline suite.
+func (s Suite[T]) NeedsTarget() bool { return !s.Offline }
 
 // Rules lists the checks.
 func (s Suite[T]) Rules() []Rule {

@@ -46,7 +46,7 @@ func (a *app) commands() []*cobra.Command {
 		a.sandboxCommand(),
 		a.shimCommand(),
 		a.relayCommand(),
-		a.conformCommand(a.conformSidecar(), a.conformUnityCommand()),
+		a.conformCommand(a.conformGABPCommand(), a.conformSidecar(), a.conformUnityCommand()),
 		a.versionCommand(),
 	}
 }

@@ -79,7 +79,9 @@ func (a *app) conform(ctx context.Context, name string, suite conformance.Runner
 			}
 		}
 		return nil
-	case (len(command) == 0) == (flags.address == ""):
+	case !suite.NeedsTarget() && (len(command) > 0 || flags.address != ""):
+		return engines.Errorf(engines.CodeBadArguments, "these checks use no bridge, so give neither a command nor --address")
+	case suite.NeedsTarget() && (len(command) == 0) == (flags.address == ""):
 		return engines.Errorf(engines.CodeBadArguments, "give either a command to launch, or --address").WithHint("For example: brewrun conform %s -- ./game", name)
 	}
 	stage, err := a.openStage(flags.stage, output.Options{Live: []reporters.Sink{a.console(flags.stage)}})

@@ -17,6 +17,9 @@ const (
 	channelRoom   = "game/room"
 	channelItem   = "game/item"
 	channelSignal = "sandbox/signal"
+
+	// tagProbe offers a tool to `brewrun conform gabp`.
+	tagProbe = "conformance"
 )
 
 func about(name, description string, tags ...string) server.Tool {
@@ -34,8 +37,8 @@ func reading[In, Out any](g *game, name, description string, run func(In) (Out, 
 }
 
 // acting offers a tool that changes the game.
-func acting[In, Out any](g *game, name, description string, run func(In) (Out, error)) {
-	server.Handle(g.bridge, about(name, description, "action"), func(_ context.Context, in In) (out Out, err error) {
+func acting[In, Out any](g *game, name, description string, run func(In) (Out, error), tags ...string) {
+	server.Handle(g.bridge, about(name, description, append(tags, "action")...), func(_ context.Context, in In) (out Out, err error) {
 		g.change(func() { out, err = run(in) })
 		return out, err
 	})
@@ -134,9 +137,9 @@ type (
 
 // offerProbes adds the tools that test a client, not the game.
 func (g *game) offerProbes() {
-	server.Handle(g.bridge, about("sandbox/echo", "Return the arguments.", "diagnostic"),
+	server.Handle(g.bridge, about("sandbox/echo", "Return the arguments.", "diagnostic", tagProbe),
 		func(_ context.Context, args echoArgs) (echoArgs, error) { return args, nil })
-	server.Handle(g.bridge, about("sandbox/sleep", "Answer after a while, without stopping the game.", "diagnostic"),
+	server.Handle(g.bridge, about("sandbox/sleep", "Answer after a while, without stopping the game.", "diagnostic", tagProbe),
 		func(ctx context.Context, args sleepArgs) (sleepArgs, error) {
 			select {
 			case <-time.After(time.Duration(args.Milliseconds) * time.Millisecond):
@@ -144,7 +147,7 @@ func (g *game) offerProbes() {
 			}
 			return args, ctx.Err()
 		})
-	server.Handle(g.bridge, about("sandbox/signal", "Send the text as an event on "+channelSignal+".", "diagnostic"),
+	server.Handle(g.bridge, about("sandbox/signal", "Send the text as an event on "+channelSignal+".", "diagnostic", tagProbe),
 		func(_ context.Context, args textArgs) (struct{}, error) {
 			g.bridge.Emit(channelSignal, args)
 			return struct{}{}, nil
@@ -155,7 +158,7 @@ func (g *game) offerProbes() {
 		}
 		g.raise(args.Text)
 		return nil
-	}))
+	}), tagProbe)
 }
 
 func (g *game) offerData() {

@@ -96,7 +96,12 @@ func (c *Checker) Check(args map[string]any) error {
 	if args == nil {
 		args = map[string]any{}
 	}
-	if err := c.resolved.Validate(args); err != nil {
+	return c.Fits(args)
+}
+
+// Fits holds any value to the schema, and to nothing more.
+func (c *Checker) Fits(value any) error {
+	if err := c.resolved.Validate(value); err != nil {
 		return explain(err)
 	}
 	return nil

@@ -87,6 +87,14 @@ var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
 		Entry("on an error of the game", "game-error", "game-error", "no sound"),
 	)
 
+	It("has a bridge that fails no MUST", func() {
+		result := project("").Expect(0, "conform", "gabp", "--call-timeout", "1m", "--", "godot3", "--path", game, "--audio-driver", "Dummy")
+		Expect(result.Stdout).To(And(
+			ContainSubstring("strict GABP 1.1: passes (55 passed, 0 failed, 1 warned, 6 skipped)"),
+			ContainSubstring("playtest profile: passes (12 passed, 0 failed, 0 warned, 7 skipped)"),
+		))
+	})
+
 	It("does not arrive at a goal that Godot moves onto the mesh", func() {
 		folder := playing(`navTo { position = { x = 8, y = 0, z = 30 } }`)
 		folder.Expect(1, "campaign.hcl")
