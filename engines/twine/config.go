@@ -23,7 +23,7 @@ var hostPattern = regexp.MustCompile(`^((\*\.)?[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*
 // Config is a game block's attributes for this engine.
 type Config struct {
 	Path       engines.Path     `json:"path,omitempty" doc:"The story's HTML file, or a folder that holds it."`
-	URL        string           `json:"url,omitempty" doc:"The address of a game that is already served."`
+	URL        string           `json:"url,omitempty" doc:"The address of a game that is served. With a launch block, one with no port gets brewrun.port."`
 	Seed       int64            `json:"seed,omitempty" doc:"Makes every random roll repeat."`
 	Viewport   Viewport         `json:"viewport,omitzero" doc:"The size of the page, in pixels."`
 	AllowHosts []string         `json:"allow_hosts,omitempty" doc:"Other hosts that the game may load from, such as \"*.example.com\"."`
@@ -53,7 +53,7 @@ func (c *Config) Check(launched bool) error {
 		refuse("path", "A web game needs path, naming its HTML file or folder, or url.")
 	case c.Path != "" && c.URL != "":
 		refuse("url", "Give path or url, not both.")
-	case c.URL != "" && !isAddress(c.address(1), "http", "https"):
+	case c.URL != "" && !isAddress(c.URL, "http", "https"):
 		refuse("url", "%q is not an http or https address. For a file, use path.", c.URL)
 	case c.Path != "":
 		if _, err := storyFile(string(c.Path)); err != nil {

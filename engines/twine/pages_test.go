@@ -157,6 +157,15 @@ var _ = Describe("A long story", func() {
 		Expect(p.loadedAt()).To(Equal(loadedAt))
 	})
 
+	It("is replayed if its script counts in a variable that nothing else can see", func() {
+		p := open(storyConfig("sugarcube-2", ":: Code [script]\nlet rings = 0;\nsetup.ring = () => ++rings;\n:: Start\n[[Bell]]\n:: Bell\nRing <<= setup.ring()>>"))
+		saved := p.save()
+		p.choose("Bell")
+		p.load(saved)
+		p.choose("Bell")
+		Expect(p.view().Text).To(Equal("Ring 1"))
+	})
+
 	It("notes a variable that is shown by name", func() {
 		p := open(storyConfig("sugarcube-2", ":: Start\nYou have $glod, or US$5. {{{$gold}}}"))
 		Expect(p.faults()).To(ConsistOf(And(beFault("unset-variable", "Start", "$glod"), HaveField("Note", true))))

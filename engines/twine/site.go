@@ -25,9 +25,13 @@ type site struct {
 	allowed []string
 }
 
+// site takes the port that a launched server was given, or zero.
 func (c *Config) site(port int) (site, error) {
 	if c.URL != "" {
-		start, err := url.Parse(c.address(port))
+		start, err := url.Parse(c.URL)
+		if err == nil && port != 0 && start.Port() == "" {
+			start.Host = net.JoinHostPort(start.Hostname(), strconv.Itoa(port))
+		}
 		return site{start: start, allowed: c.AllowHosts}, err
 	}
 	file, err := storyFile(string(c.Path))
@@ -36,11 +40,6 @@ func (c *Config) site(port int) (site, error) {
 	}
 	start := &url.URL{Scheme: "http", Host: storyHost, Path: "/" + filepath.Base(file)}
 	return site{start: start, folder: filepath.Dir(file), allowed: c.AllowHosts}, nil
-}
-
-// address is the url attribute, with the port that a launched server was given.
-func (c *Config) address(port int) string {
-	return strings.ReplaceAll(c.URL, engines.PortPlaceholder, strconv.Itoa(port))
 }
 
 // sentences is an error written for a person, as an attribute's problem is.

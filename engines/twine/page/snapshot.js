@@ -20,6 +20,19 @@ function authorGlobals() {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined && typeof value !== "function"));
 }
 
+/** @type {boolean | undefined} */
+let hasPrivateState;
+
+/** Whether the story's script changes a top-level variable of its own, which no check could see. */
+function keepsPrivateState() {
+  const scripts = document.querySelectorAll('[type="text/twine-javascript"]');
+  const source = [...scripts].map((script) => script.textContent).join("\n");
+  return [...source.matchAll(/^(?:let|var|const) +(\w+)/gm)].some(([, name]) => {
+    const changed = `(\\+\\+|--)${name}\\b|(?<![\\w.]|(let|var|const) +)${name}(\\.\\w+|\\[.*?\\])* *(\\+\\+|--|[-+*/|&?]{0,2}=[^=>]|\\.(push|pop|shift|unshift|splice|add|set|delete)\\()`;
+    return !(name in window) && new RegExp(changed).test(source);
+  });
+}
+
 /** A hash of each part of the moment that a restore must bring back. @param {any} view @param {unknown} variables */
 export function digest(view, variables) {
   const choices = view.choices.map((/** @type {any} */ choice) => [choice.label, choice.target]);
@@ -36,7 +49,8 @@ export function digest(view, variables) {
 export function saveMoment(settledAt) {
   try {
     const saved = story.format.saveOnEntry?.() ?? play.entry.saved;
-    if (saved === undefined || globals.brewrun) return "";
+    hasPrivateState ??= keepsPrivateState();
+    if (saved === undefined || hasPrivateState || globals.brewrun) return "";
     return real.stringify({
       entry: { ...play.entry, saved, passage: story.location(), settledAt },
       dice: dice.state,

@@ -50,6 +50,23 @@ var _ = Describe("The samples", func() {
 	})
 })
 
+var _ = It("launches a WebGL game's own server, on a port of its own", func() {
+	project := clitest.NewProject(map[string]string{
+		"serve.cjs":  `require("http").createServer((_, reply) => reply.end(require("fs").readFileSync("index.html"))).listen(process.argv[2], "127.0.0.1")`,
+		"index.html": `<!doctype html><canvas id=c></canvas><script>const gl = c.getContext("webgl2"); gl.clearColor(1, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT)</script>`,
+		"campaign.hcl": `game "served" {
+			engine = "web"
+			url    = "http://127.0.0.1/"
+			launch { command = ["node", "serve.cjs", brewrun.port] }
+		}
+		scenario "draws" {
+			capture {}
+		}`,
+	})
+	clitest.Program("node")
+	project.Expect(0, "campaign.hcl")
+})
+
 var _ = DescribeTable("Published games play their opening", func(name, file string) {
 	story := clitest.Game(filepath.Join(name, file))
 	campaign, err := filepath.Abs(filepath.Join("testdata", name+".hcl"))
