@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
@@ -40,6 +42,9 @@ type console struct {
 	process string
 	ring    []logLine
 	breaks  int
+	// readAt is when the ring was last read, and dumps how many have added a line to it since.
+	readAt time.Time
+	dumps  atomic.Int32
 }
 
 func (c *console) catchUp(ctx context.Context) error {

@@ -48,6 +48,7 @@ func (s *Session) dumpComponent(ctx context.Context, target, component string) (
 	if !s.stock() {
 		args["depth"], args["properties"] = dumpDepth, true
 	}
+	s.console.dumps.Add(1)
 	if err := s.Client.Read(ctx, "debug.dumpComponent", args, &dump); err != nil {
 		return dump, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
@@ -13,6 +14,14 @@ const (
 	// leastOverlap is how many lines must recur for two readings of a full ring to count as joined.
 	leastOverlap = 16
 )
+
+// keepUp reads Gamebrew's ring during a long step, before the game or brewrun's own polling can fill it.
+func (c *console) keepUp(ctx context.Context) error {
+	if c.session.stock() && (c.dumps.Load() > ringSize/10 || time.Since(c.readAt) > time.Second) {
+		return c.readRing(ctx)
+	}
+	return nil
+}
 
 // readRing follows Gamebrew's log, which has no cursor, by comparing each reading with the last.
 func (c *console) readRing(ctx context.Context) error {
@@ -35,7 +44,8 @@ func (c *console) readRing(ctx context.Context) error {
 	if !joined {
 		c.fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, or install brewrun's Unity package, which keeps every error.")
 	}
-	c.ring = page.Logs
+	c.ring, c.readAt = page.Logs, time.Now()
+	c.dumps.Store(0)
 	c.notePlaying(mode.IsPlaying)
 	return nil
 }

@@ -20,6 +20,9 @@ const parallelReads = 8
 
 // State implements engines.StateReader. A watch whose object is not there is absent, so a condition that reads it fails.
 func (s *Session) State(ctx context.Context, keys []string) (map[string]any, error) {
+	if err := s.console.keepUp(ctx); err != nil {
+		return nil, err
+	}
 	state := map[string]any{}
 	var mu sync.Mutex
 	var reads errgroup.Group

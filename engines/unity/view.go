@@ -13,6 +13,9 @@ func (s *Session) Observe(ctx context.Context) (view engines.View, err error) {
 		err = s.Client.Read(ctx, "play.observe", nil, &view)
 		return view, err
 	}
+	if err := s.console.keepUp(ctx); err != nil {
+		return view, err
+	}
 	var hierarchy struct {
 		Scene string `json:"scene"`
 	}
@@ -21,6 +24,7 @@ func (s *Session) Observe(ctx context.Context) (view engines.View, err error) {
 	}
 	view.Location = hierarchy.Scene
 	var player componentDump
+	s.console.dumps.Add(1)
 	err = s.Client.Read(ctx, "debug.dumpComponent", bridge.Args{"type": "Gamebrew.Bridge.BridgeLocomotor"}, &player)
 	if err == nil && player.Instances == 1 {
 		view.Position, err = s.position(ctx, player.Object)

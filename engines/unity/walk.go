@@ -73,6 +73,9 @@ func walkBudget(ctx context.Context, paced bool) time.Duration {
 func (s *Session) followWalk(ctx context.Context, target string) (walk, error) {
 	for {
 		var walked walk
+		if err := s.console.keepUp(ctx); err != nil {
+			return walked, err
+		}
 		switch err := s.Client.Read(ctx, "play.navTo.status", nil, &walked); {
 		case err != nil:
 			return walked, err

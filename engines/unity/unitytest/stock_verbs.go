@@ -77,6 +77,9 @@ func (s *Stock) objectVerb(verb string, args object) object {
 	path, _ := args["path"].(string)
 	kind, _ := cmp.Or(args["component"], args["type"]).(string)
 	member, _ := args["member"].(string)
+	if verb == "debug.dumpComponent" {
+		s.Log("log", "[bridge] run=0 debug.dumpComponent")
+	}
 	switch group, _, _ := strings.Cut(verb, "."); {
 	case !slices.Contains([]string{"gameobject", "component", "debug"}, group):
 		return nil

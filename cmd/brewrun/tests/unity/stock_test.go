@@ -92,6 +92,25 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		Expect(played["s"].Steps).To(ContainElement(HaveField("Cases", HaveLen(2))))
 	})
 
+	It("does not lose an exception among the lines that its own dumps log", func() {
+		dumps := 0
+		stock, folder := startStock(during("debug.dumpComponent", func(s *Stock) {
+			switch dumps++; dumps {
+			case 400:
+				s.Log("exception", "mid-wait")
+			case 800:
+				s.Fields["Inventory"]["health"] = 0
+			}
+		}))
+		many, reads := "", "true"
+		for i := range 100 {
+			many += fmt.Sprintf("watch \"w%d\" { component = \"Inventory\" }\n", i)
+			reads += fmt.Sprintf(" && state.w%d.health == 0", i)
+		}
+		played := play(folder, 1, game(fmt.Sprintf("url = %q\n%s", stock.URL, many))+scenario("s", fmt.Sprintf("wait { until = %q }", reads)))
+		Expect(played["s"]).To(failWith("game-error", "mid-wait"))
+	})
+
 	for name, cut := range Cuts {
 		It("reads again after "+name+", but does not act again", func() {
 			stock, folder := startStock(func(s *Stock) {
