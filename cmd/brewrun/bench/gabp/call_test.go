@@ -1,4 +1,4 @@
-// Package gabp_test measures what brewrun adds to a bridge's own round trip.
+// Package gabp_test measures what brewrun adds to a bridge's own round trip, and sets it beside GABS.
 package gabp_test
 
 import (
@@ -29,10 +29,7 @@ func check(b *testing.B, err error) {
 
 // BenchmarkCallStep sets a `call` step of a real run, with its report, beside a bare request to the same game.
 func BenchmarkCallStep(b *testing.B) {
-	binary := os.Getenv("BREWRUN_BINARY")
-	if binary == "" {
-		b.Skip("BREWRUN_BINARY is not set (make bench)")
-	}
+	binary := binary(b)
 	for b.Loop() {
 		bare := bareCall(b, binary)
 		start, step := campaignCall(b, binary)

@@ -3,9 +3,7 @@ package mcp_test
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +13,8 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/brewrun/brewrun/cmd/brewrun/bench/thin"
 )
 
 const (
@@ -51,66 +51,13 @@ func brewrun(b *testing.B) func(args ...string) *exec.Cmd {
 	}
 }
 
-// client is as thin as can be, so that it adds nothing to either side.
-type client struct {
-	b   *testing.B
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Reader
-	id  int
-}
-
-func connect(b *testing.B, cmd *exec.Cmd) *client {
-	in, err := cmd.StdinPipe()
-	check(b, err)
-	out, err := cmd.StdoutPipe()
-	check(b, err)
-	check(b, cmd.Start())
-	c := &client{b: b, cmd: cmd, in: in, out: bufio.NewReader(out)}
-	c.ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
-	_, err = io.WriteString(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
-	check(b, err)
-	return c
-}
-
-func (c *client) send(method, params string) {
-	c.id++
-	_, err := fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.id, method, params)
-	check(c.b, err)
-}
-
-func (c *client) receive() string {
-	for {
-		line, err := c.out.ReadString('\n')
-		check(c.b, err)
-		var answer struct{ ID int }
-		if check(c.b, json.Unmarshal([]byte(line), &answer)); answer.ID != c.id {
-			continue
-		}
-		if !strings.Contains(line, `"result"`) || strings.Contains(line, `"isError":true`) {
-			c.b.Fatal(line)
-		}
-		return line
-	}
-}
-
-func (c *client) ask(method, params string) string {
-	c.send(method, params)
-	return c.receive()
-}
-
-func (c *client) close() {
-	_ = c.in.Close()
-	_ = c.cmd.Wait()
-}
-
 type sample struct{ ms, megabytes, private []float64 }
 
 func (s *sample) take(b *testing.B, cmd *exec.Cmd) {
 	began := time.Now()
-	c := connect(b, cmd)
-	defer c.close()
-	if listed := c.ask("tools/list", "{}"); strings.Count(listed, "inputSchema") < 10 {
+	c := thin.Connect(b, cmd)
+	defer c.Close()
+	if listed := c.Ask("tools/list", "{}"); strings.Count(listed, "inputSchema") < 10 {
 		b.Fatal(listed)
 	}
 	s.ms = append(s.ms, float64(time.Since(began).Microseconds())/1000)
@@ -159,13 +106,13 @@ const observe = `{"name":"observe"}`
 
 // BenchmarkCall sets a step on the sandbox, with its report, beside the protocol's own round trip.
 func BenchmarkCall(b *testing.B) {
-	c := connect(b, brewrun(b)("mcp", "campaign.hcl"))
-	defer c.close()
-	c.ask("tools/call", observe)
+	c := thin.Connect(b, brewrun(b)("mcp", "campaign.hcl"))
+	defer c.Close()
+	c.Ask("tools/call", observe)
 	each := func(method, params string) float64 {
 		began := time.Now()
 		for range calls {
-			c.ask(method, params)
+			c.Ask(method, params)
 		}
 		return float64(time.Since(began).Microseconds()) / calls
 	}
@@ -193,18 +140,18 @@ func BenchmarkHandOver(b *testing.B) {
 	for b.Loop() {
 		var waits []float64
 		for range starts {
-			holder, waiter := connect(b, command("mcp", "--join")), connect(b, command("mcp", "--join"))
-			holder.ask("tools/call", observe)
-			waiter.send("tools/call", observe)
-			for !strings.Contains(holder.ask("tools/call", `{"name":"lease","arguments":{"action":"status"}}`), "waiting") {
+			holder, waiter := thin.Connect(b, command("mcp", "--join")), thin.Connect(b, command("mcp", "--join"))
+			holder.Ask("tools/call", observe)
+			waiter.Send("tools/call", observe)
+			for !strings.Contains(holder.Ask("tools/call", `{"name":"lease","arguments":{"action":"status"}}`), "waiting") {
 				time.Sleep(time.Millisecond)
 			}
 			began := time.Now()
-			check(b, holder.cmd.Process.Kill())
-			waiter.receive()
+			check(b, holder.Cmd.Process.Kill())
+			waiter.Receive()
 			waits = append(waits, time.Since(began).Seconds())
-			holder.close()
-			waiter.close()
+			holder.Close()
+			waiter.Close()
 		}
 		b.ReportMetric(median(waits)*1000, "hand-over-ms")
 		b.ReportMetric(idleLimit.Seconds()/median(waits), "times-sooner")
