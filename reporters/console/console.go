@@ -4,6 +4,7 @@ package console
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -55,6 +56,8 @@ func (c *console) Emit(event reporters.Event) {
 	case event.Type == reporters.Progress && event.Time.Sub(c.shown) >= remindEvery:
 		c.shown = event.Time
 		c.progress.line("  " + c.doing(event, event.Text))
+	case event.Said != nil && event.Said.Kind != reporters.SaidPrompt:
+		c.said(*event.Said)
 	case event.Outcome != nil:
 		c.finish(event)
 	case event.End != nil:
@@ -69,6 +72,20 @@ func (c *console) Close() error {
 	defer c.mu.Unlock()
 	c.progress.clear()
 	return nil
+}
+
+// said gives each line the agent's name, so that its words cannot pass for brewrun's.
+func (c *console) said(said reporters.Said) {
+	for line := range strings.Lines(reporters.Clip(said.Text, 4000)) {
+		if said.Text = line; strings.TrimSpace(line) == "" {
+			continue
+		}
+		text := "    " + reporters.OneLine(reporters.Clip(said.Line(), 500))
+		if said.Kind == reporters.SaidThought || said.Kind == reporters.SaidTool {
+			text = c.progress.paint(text, color.Faint)
+		}
+		c.progress.line(text)
+	}
 }
 
 func (c *console) start(event reporters.Event) {

@@ -45,6 +45,7 @@ type Folder struct {
 
 	mu     sync.Mutex
 	events *os.File
+	seals chain
 	// torn means that a line was written in part, so nothing may follow it.
 	torn     bool
 	failure  error
@@ -86,7 +87,9 @@ func (f *Folder) Dir() string { return f.dir }
 
 // Emit records an event. A failure to write it is returned by Close.
 func (f *Folder) Emit(event reporters.Event) {
-	event = f.secrets.event(event)
+	if event = f.secrets.event(event); event.Finding != nil && event.Finding.Repro != "" {
+		event.Finding.ReproSHA256 = f.sumOf(event.Finding.Repro)
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.closed {
@@ -122,13 +125,13 @@ func (f *Folder) tell(event reporters.Event) {
 func (f *Folder) append(event reporters.Event) {
 	line, err := json.Marshal(event)
 	if f.fail(err); err == nil {
-		f.appendLine(append(line, '\n'))
+		f.appendLine(event.Run, append(line, '\n'))
 	}
 }
 
-func (f *Folder) appendLine(line []byte) {
+func (f *Folder) appendLine(run string, line []byte) {
 	if !f.torn {
-		_, err := f.events.Write(line)
+		_, err := f.events.Write(f.seals.seal(run, line))
 		f.torn = err != nil
 		f.fail(err)
 	}

@@ -1,6 +1,8 @@
 package output
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -50,17 +52,21 @@ func (f *Folder) absorb(source string) error {
 	defer saved.Close()
 	moved := map[string][]byte{}
 	var lost error
+	var seals chain
 	// origin is where the folder was when it was written, which a download may have changed.
 	var origin string
 	err = saved.Events(func(event reporters.Event, line []byte) error {
+		lost = cmp.Or(lost, seals.follow(event.Run, line))
 		if event.Start != nil && origin == "" {
 			origin = event.Start.Folder
 		}
 		for _, file := range event.Files() {
 			if quoted := `"` + file.Path + `"`; moved[quoted] == nil {
 				name, err := f.copyIn(saved, file, origin)
-				if lost == nil {
-					lost = err
+				lost = cmp.Or(lost, err)
+				if event.Finding != nil && file.Path == event.Finding.Repro && file.SHA256 != "" {
+					// Relocate may have changed it.
+					line = bytes.Replace(line, []byte(file.SHA256), []byte(f.sumOf(name)), 1)
 				}
 				moved[quoted], _ = json.Marshal(name)
 			}
@@ -68,7 +74,7 @@ func (f *Folder) absorb(source string) error {
 		if event.Type == reporters.Compared {
 			return nil
 		}
-		f.appendLine(quotedPath.ReplaceAllFunc(line, func(quoted []byte) []byte {
+		f.appendLine(event.Run, quotedPath.ReplaceAllFunc(line, func(quoted []byte) []byte {
 			if now := moved[string(quoted)]; now != nil {
 				return now
 			}

@@ -68,7 +68,7 @@ func Read(dir string) (*reporters.Report, error) {
 	return recording.Report, saved.placed(err)
 }
 
-// Rebuild writes a folder's reports afresh from its events.
+// Rebuild writes a folder's reports afresh from its events. Evidence that is missing or altered is an error of the run.
 func Rebuild(dir string) (*reporters.Report, error) {
 	saved, err := OpenSaved(dir)
 	if err != nil {
@@ -83,6 +83,13 @@ func Rebuild(dir string) (*reporters.Report, error) {
 	recording, err := reporters.Load(saved.events)
 	if err != nil {
 		return nil, saved.placed(err)
+	}
+	flaws, err := saved.Audit()
+	if err != nil {
+		return nil, err
+	}
+	if recording.Errors = append(recording.Errors, flaws...); len(flaws) > 0 && recording.Status == reporters.Passed {
+		recording.Status = reporters.Errored
 	}
 	if err := claim.build(recording); err != nil {
 		return nil, claim.cannotWrite(err)
