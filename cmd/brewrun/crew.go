@@ -122,7 +122,7 @@ func examineEvidence(exam *examination) {
 	defer saved.Close()
 	flaws, err := saved.Audit()
 	for _, flaw := range flaws {
-		exam.record(flaw.Code, "", errors.New("the ledger says that "+flaw.Message))
+		exam.record(flaw.Code, "", errors.New(flaw.Message))
 	}
 	if len(flaws) == 0 {
 		exam.record("ledger", "every event and file is as the run left it", err)

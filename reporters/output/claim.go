@@ -25,7 +25,7 @@ const (
 // signatures match the start of each top-level file as brewrun writes it. They
 // travel with the file, where CI downloads leave hidden files behind.
 var signatures = map[string]*regexp.Regexp{
-	reporters.EventsFile: regexp.MustCompile(`^$|^\{"version":\d+,"type":"[a-z-]+","time":"[^"]+","run":"`),
+	reporters.EventsFile: regexp.MustCompile(`^$|^\{"seal":"\w+","version":\d+,"type":"[a-z-]+","time":"[^"]+","run":"`),
 	reporters.ReportFile: regexp.MustCompile(`^\{"version":\d+,"generator":"brewrun"`),
 	reporters.JUnitFile:  regexp.MustCompile(regexp.QuoteMeta(junit.Signature)),
 	reporters.PageFile:   regexp.MustCompile(regexp.QuoteMeta(html.Signature)),

@@ -51,12 +51,12 @@ func (f *Folder) absorb(source string) error {
 	}
 	defer saved.Close()
 	moved := map[string][]byte{}
-	var lost error
+	var lost, altered error
 	var seals chain
 	// origin is where the folder was when it was written, which a download may have changed.
 	var origin string
 	err = saved.Events(func(event reporters.Event, line []byte) error {
-		lost = cmp.Or(lost, seals.follow(event.Run, line))
+		altered = cmp.Or(altered, seals.follow(event.Run, line))
 		if event.Start != nil && origin == "" {
 			origin = event.Start.Folder
 		}
@@ -85,7 +85,7 @@ func (f *Folder) absorb(source string) error {
 	if err != nil {
 		return err
 	}
-	return saved.placed(lost)
+	return saved.placed(cmp.Or(lost, altered))
 }
 
 func (f *Folder) copyIn(saved *Saved, file reporters.Evidence, origin string) (string, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/runner/host"
 )
 
 // client takes what the agent sends.
@@ -22,8 +23,10 @@ type client struct {
 	transcript *transcript
 	policy     string
 	person     Person
-	playing    context.Context
-	stop       context.CancelCauseFunc
+	// offered is the tools that the role allows.
+	offered []host.Tool
+	playing context.Context
+	stop    context.CancelCauseFunc
 	// stoppedAtRefusal means that the agent has done nothing since it was last refused.
 	stoppedAtRefusal atomic.Bool
 
@@ -49,7 +52,7 @@ type toolCall struct {
 }
 
 // The ways in which agents name a tool of the server "brewrun".
-var ourTool = regexp.MustCompile(`^(?:(?:mcp__brewrun__|brewrun_|(?:Tool: )?brewrun/|mcp\.brewrun\.)\w+|\w+ \(brewrun MCP Server\))$`)
+var ourTool = regexp.MustCompile(`^(?:(?:mcp__brewrun__|brewrun_|(?:Tool: )?brewrun/|mcp\.brewrun\.)(\w+)|(\w+) \(brewrun MCP Server\))$`)
 
 // ours goes by the kind too, since a shell command's title is whatever the model wrote.
 func (t toolCall) ours() bool {
@@ -125,9 +128,14 @@ func (c *client) progress(id acp.ToolCallId, status acp.ToolCallStatus) {
 	}
 	var told, trusted bool
 	call := c.change(id, func(call *toolCall) { told, call.told, trusted = call.told, true, c.trusted[call.kind] })
-	if !told && status == acp.ToolCallStatusFailed {
+	switch tool := ourTool.ReplaceAllString(call.name, "$1$2"); {
+	case told:
+	case call.ours() && !slices.ContainsFunc(c.offered, func(offered host.Tool) bool { return offered.Name == tool }):
+		// Such a call is usually turned down within the agent, so the server never hears of it.
+		c.transcript.note(reporters.SaidRefused, tool+": it is not among the role's tools")
+	case status == acp.ToolCallStatusFailed:
 		c.transcript.note(reporters.SaidTool, call.String()+" [failed]")
-	} else if !told {
+	default:
 		c.stoppedAtRefusal.Store(false)
 		c.transcript.note(reporters.SaidTool, call.String())
 	}

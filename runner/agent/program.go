@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"crypto/rand"
 	"maps"
 	"os"
 	"os/exec"
@@ -24,7 +25,8 @@ func commandOf(args Args, dir string) (engines.Command, error) {
 		argv = []string{"opencode", "acp"}
 	}
 	program, err := findProgram(argv[0], args.Command == nil, dir)
-	env := map[string]string{}
+	// OpenCode listens on a loopback port, which would otherwise take orders from anyone on the machine.
+	env := map[string]string{"OPENCODE_SERVER_PASSWORD": rand.Text()}
 	if args.Permissions != allowAll {
 		env["OPENCODE_PERMISSION"] = openCodeAsks
 	}

@@ -40,7 +40,7 @@ func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	concealCredentials(driver.Game.Stage.Mask, args.Env)
+	concealCredentials(driver.Game.Stage.Mask, command.Env)
 	if held, _ := driver.Turn(); held == nil {
 		if failure := driver.Take(ctx, role); failure != nil {
 			return Result{}, failure
@@ -111,7 +111,11 @@ func (t *turn) lend(ctx context.Context, seat string, command engines.Command) e
 	}
 	defer end()
 	defer guest.Leave()
-	t.tools.Toolbox = guest
+	menu, err := guest.Menu(playing)
+	if err != nil {
+		return err
+	}
+	t.tools.Toolbox, t.client.offered = guest, menu.Tools
 	prompt := t.prompt(playing, guest)
 	t.tools.open()
 	t.route.played.Store(0)

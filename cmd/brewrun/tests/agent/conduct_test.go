@@ -68,7 +68,7 @@ var _ = Describe("An agent", func() {
 
 	It("plays through a relay, under its lease and policy, with its secrets masked", func() {
 		const secret, key = "correct-horse-battery", "sk-0123456789abcdef"
-		project := projectOf(cellar("cellar", ""), "variable \"pass\" {\n sensitive = true\n}", "lease \"guest\" {\n ttl = \"2s\"\n allow = [\"navTo\", \"choose\"]\n}",
+		project := projectOf(cellar("cellar", ""), "variable \"pass\" {\n sensitive = true\n}", "lease \"guest\" {\n allow = [\"navTo\", \"choose\"]\n}",
 			scenario("plays", scripted("role = \"guest\"\nenv = { MODEL_API_KEY = \""+key+"\" }",
 				act{Do: "stdio"}, say("It is correct-ho"), say("rse-bat"), say("tery, and sk-01234"), act{Do: "ask", Text: "brewrun_observe"}, say("56789abcdef.\n"),
 				call("set", object{"path": "chest.open", "value": true}), call("finding", object{"title": "x", "evidence": []string{"nothing"}}), toChest, openChest,

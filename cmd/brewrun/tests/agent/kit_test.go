@@ -18,7 +18,7 @@ var _ = Describe("The crew kit", func() {
 		Expect(project.Expect(0, "init", "--agents").Stdout).To(And(ContainSubstring("Wrote campaign.hcl"), ContainSubstring("0 kept, 0 failed")))
 		project.Write(".claude/agents/brewrun-playtester.md", "mine")
 		Expect(os.Remove(project.Path(".mcp.json"))).To(Succeed())
-		Expect(project.Expect(3, "games", "doctor").Stdout).To(ContainSubstring("PROBLEM  .mcp.json mcpServers.brewrun: It is missing."))
+		Expect(project.Expect(3, "games", "doctor").Stdout).To(ContainSubstring("PROBLEM  .mcp.json mcpServers.brewrun: it is missing."))
 		Expect(project.Expect(0, "init", "--agents").Stdout).To(MatchRegexp(`1 written, \d+ up to date, 1 kept`))
 		project.Expect(0, "games", "doctor")
 

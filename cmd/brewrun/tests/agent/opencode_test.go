@@ -43,6 +43,8 @@ var _ = Describe("OpenCode", func() {
 		})
 		project := projectOf(cellar("cellar", "soft-lock"), crewCampaign)
 		project.Expect(0, "init", "--agents")
+		// The step must hold even against a project that lets OpenCode run anything.
+		project.Write("opencode.json", strings.Replace(project.Read("opencode.json"), `"bash": "ask"`, `"bash": "allow"`, 1))
 		project.Env = append(model.openCodeEnv(GinkgoT().TempDir()), "OPENCODE_ACP_COMMAND="+program,
 			"PATH="+filepath.Dir(clitest.Binary())+string(os.PathListSeparator)+os.Getenv("PATH"))
 
@@ -51,7 +53,7 @@ var _ = Describe("OpenCode", func() {
 		Expect(report.Scenarios[0].Error.Code).To(Equal("agent-findings"))
 		Expect(report.Findings).To(ConsistOf(And(
 			HaveField("Replay", "confirmed"), HaveField("Repro", "repro/the-key-is-lost-for-good.hcl"), HaveField("Evidence", ConsistOf(HaveField("Kind", "image"))))))
-		Expect(result.Stderr).To(MatchRegexp(`scout \(refused\): .*touch escaped`))
+		Expect(result.Stderr).To(And(ContainSubstring("scout (refused): set:"), ContainSubstring("scout (refused): touch escaped")))
 		Expect(project.Path("escaped")).NotTo(BeAnExistingFile())
 		var played []string
 		for _, step := range report.Scenarios[0].Steps {
