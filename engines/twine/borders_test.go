@@ -108,7 +108,8 @@ var _ = Describe("The next scenario", func() {
 		second := open(config)
 		Eventually(func() string { return second.view().Text }, time.Minute).Should(HavePrefix("["))
 		Expect(second.view()).To(Equal(clean))
-		Expect(second.tab.Load() == tab).To(Equal(reused))
+		sameTab := second.tab.Load() == tab
+		Expect(sameTab).To(Equal(reused))
 	},
 		Entry("in web storage, cookies, history or forms", `() => show(history.length)`,
 			`localStorage.a = sessionStorage.a = window.name = box.value = 'x'; document.cookie = 'a=1'; history.pushState(1, '');`+

@@ -79,7 +79,7 @@ var _ = Describe("The screen steps", func() {
 		output := onPage(desk, `
 		scenario "input" {
 			fill {
-				input   = "Your nmae"
+				input   = "Your nane"
 				value   = "x"
 				timeout = "3s"
 			}
