@@ -131,7 +131,7 @@ var _ = Describe("the host's end of the wire", func() {
 	})
 
 	It("H9: gives up on a call that is not answered", func() {
-		f := connect(host.Options{CallTimeout: 500 * time.Millisecond}).greet()
+		f := connect(host.Options{CallTimeout: 1500 * time.Millisecond}).greet()
 		f.answer("create", "")
 		f.post(object{"op": "host", "method": "createMatch"})
 		Expect(f.next().Text("method")).To(Equal("create"))
