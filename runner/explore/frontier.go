@@ -28,8 +28,8 @@ var stamina = map[rank]int{newValue: 2, newPairing: 2, newState: 6}
 // walk is one job of a round.
 type walk struct {
 	from *node
-	// first is the move to begin with, if it is given.
-	first *move
+	// opening is the moves to begin with, if any are given.
+	opening []move
 	style style
 	limit int
 	dice  *rand.Rand
@@ -57,7 +57,7 @@ func (s *search) enqueue(n *node, moves []move, rated rank, known bool) {
 	for i, offered := range moves {
 		at := min(rated, s.rateMove(n, offered))
 		if at < stale && (!known || offered.step != waitStep && offered.step != "fill" || !s.tried[try{n.key, offered.id}]) {
-			s.queues[at].push(walk{from: n, first: &moves[i], again: known && (at == newPairing || at == newOrder), stamina: stamina[at]})
+			s.queues[at].push(walk{from: n, opening: moves[i : i+1], again: known && (at == newPairing || at == newOrder), stamina: stamina[at]})
 		}
 	}
 }
@@ -107,8 +107,8 @@ func (r *round) take(share int, ranks ...rank) bool {
 			if !ok {
 				break
 			}
-			attempt := try{job.from.key, job.first.id}
-			if !r.shunned(job.from, *job.first) && (job.again || !r.tried[attempt] && !r.planned[attempt]) {
+			attempt := try{job.from.key, job.opening[0].id}
+			if !r.shunned(job.from, job.opening[0]) && (job.again || !r.tried[attempt] && !r.planned[attempt]) {
 				r.walks, r.planned[attempt] = append(r.walks, job), true
 				r.from[job.from.place]++
 				return true

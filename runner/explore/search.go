@@ -243,6 +243,9 @@ func (s *search) admit(n *node) {
 	}
 	if !s.faces[n.face] && n.hasMoves() {
 		s.latest = n
+		for _, keys := range s.spellings(n) {
+			s.queues[newPlace].push(walk{from: n, opening: keys, again: true})
+		}
 	}
 	s.faces[n.face] = true
 	if s.enqueue(n, n.moves, rated, !isNew); record {

@@ -26,7 +26,7 @@ const (
 type Args struct {
 	Budget Budget           `json:"budget,omitzero" doc:"How long to search: a time such as \"30s\" (the default), or \"500 steps\". The same seed and steps give the same result."`
 	Seed   int64            `json:"seed,omitempty" doc:"Varies the order in which things are tried."`
-	Values []string         `json:"values,omitempty" doc:"Texts to try in every text box, such as passwords."`
+	Values []string         `json:"values,omitempty" doc:"Texts to try in every text box and on every keypad, such as passwords."`
 	Reach  *steps.Condition `json:"reach,omitempty" doc:"Look only for a fault-free way to make this condition true, and play it. The step fails if none is found."`
 }
 

@@ -81,6 +81,18 @@ var _ = Describe("the explore step", func() {
 		Expect(report.read("report.json")).NotTo(ContainSubstring("hunter22"))
 	})
 
+	It("enters a value on a keypad", func() {
+		keypad := &tale{write: func(p *page) {
+			for _, digit := range "0123456789" {
+				p.link(string(digit), "Start", func() { p.visits["code"] = p.visits["code"]%1000*10 + int(digit-'0') })
+			}
+			p.link("OK", "Start", p.raise(p.visits["code"] == 9376, "the safe jams"))
+			p.view.Choices[10].Target = ""
+		}}
+		report := keypad.play("", "explore {\nbudget = 100\nvalues = [9376]\n}")
+		Expect(report.Findings).To(ConsistOf(HaveField("Detail", HaveSuffix(`choose "7" › choose "6" › choose "OK"`))))
+	})
+
 	It("plays the way to what it is to reach, and fails if there is none", func() {
 		Expect(faulty.play("", "explore { reach = \"state.key == 1\" }\nassert { that = \"state.key == 1\" }").Status).To(Equal(reporters.Passed))
 		Expect(faulty.play("", `explore { reach = "state.key == 2" }`).Scenarios[0].Error.Code).To(Equal("not-reached"))

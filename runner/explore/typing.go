@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/brewrun/brewrun/engines"
 )
@@ -67,4 +68,32 @@ func (e *explorer) textsFor(n *node, kind string) []string {
 		texts = append(texts, "Alex", "1")
 	}
 	return distinct(texts, len(texts))
+}
+
+// spellings enters each of the campaign's values on a keypad, which is a choice for each character. Each is
+// followed by one of the other choices, or none, and by a wait.
+func (s *search) spellings(n *node) (ways [][]move) {
+	const mostSubmits = 4
+	submits, waits := [][]move{nil}, []move{}
+	for _, offered := range n.moves {
+		if offered.skips {
+			waits = append(waits, offered)
+		} else if utf8.RuneCountInString(offered.label) > 1 && offered.target == "" && len(submits) <= mostSubmits {
+			submits = append(submits, []move{offered})
+		}
+	}
+	for _, value := range s.Values {
+		var keys []move
+		for _, character := range value {
+			if at := slices.IndexFunc(n.moves, func(offered move) bool { return strings.EqualFold(offered.label, string(character)) }); at >= 0 {
+				keys = append(keys, n.moves[at])
+			}
+		}
+		if len(keys) > 1 && len(keys) == utf8.RuneCountInString(value) && s.novelty.first(hash(4, n.place, value)) {
+			for _, submit := range submits {
+				ways = append(ways, slices.Concat(keys, submit, waits))
+			}
+		}
+	}
+	return ways
 }

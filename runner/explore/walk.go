@@ -49,7 +49,7 @@ func (s *search) walkOn(ctx context.Context, r *rig, job walk) ([]transition, er
 		fresh := !s.faces[at.face] && w.stay(at) < longestStay && w.taken[habit{at.place, chosen.id}] == 0
 		if fresh {
 			dull = 0
-		} else if job.style == probing && len(w.made) > 0 && dull >= job.stamina {
+		} else if job.style == probing && len(w.made) >= len(job.opening) && dull >= job.stamina {
 			break
 		}
 		t, err := s.play(ctx, r, chosen)
@@ -58,7 +58,7 @@ func (s *search) walkOn(ctx context.Context, r *rig, job walk) ([]transition, er
 		}
 		w.made, w.tries[try{at.key, chosen.id}] = append(w.made, t), true
 		if !t.idle {
-			if spent++; !fresh && len(w.made) > 1 {
+			if spent++; !fresh && len(w.made) > len(job.opening) {
 				dull++
 			}
 			w.remember(at, chosen)
@@ -99,8 +99,8 @@ func (w *walker) keep(ctx context.Context, r *rig, t transition) {
 }
 
 func (w *walker) pick(at *node) (best move, ok bool) {
-	if w.first != nil && len(w.made) == 0 {
-		return *w.first, true
+	if len(w.made) < len(w.opening) && !at.stopped() && w.open(at) {
+		return w.opening[len(w.made)], true
 	}
 	if !w.open(at) || w.seeking && at.goal {
 		return best, false

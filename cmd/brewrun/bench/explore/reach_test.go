@@ -25,7 +25,7 @@ func BenchmarkRealGames(b *testing.B) {
 		{path: "terms-and-conditions/twine.html", aim: 16},
 		{path: "willowbrook/twine.html", aim: 89},
 		{path: "space-exploration/index.html", aim: 3},
-		{path: "dol-os/index.html", aim: 27, args: []string{"--budget", "60s", "--value", "parjure"}},
+		{path: "dol-os/index.html", aim: 27, args: []string{"--budget", "60s", "--value", "parjure", "--value", "9376"}},
 	} {
 		b.Run(filepath.Dir(game.path), func(b *testing.B) {
 			RegisterTestingT(b)
