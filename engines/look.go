@@ -55,6 +55,12 @@ type Observer interface {
 	Observe(ctx context.Context) (View, error)
 }
 
+// PartialObserver is an Observer that cannot fill in every field of the view.
+type PartialObserver interface {
+	// Unseen says why a condition may not read the field, whose emptiness would prove nothing, or returns nil.
+	Unseen(field string) error
+}
+
 // StateReader reads the game's variables, as DecodeJSON values.
 type StateReader interface {
 	// State returns at least those of the named top-level keys that exist, or

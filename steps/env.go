@@ -76,6 +76,9 @@ func (v Verdict) Explain() string { return v.asked.Explain(v.values) }
 
 // Evaluate answers a condition once, fetching only what it reads. An error is the game's.
 func (e *Env) Evaluate(ctx context.Context, asked *Condition) (Verdict, error) {
+	if err := e.unseen(asked); err != nil {
+		return Verdict{}, err
+	}
 	values := maps.Clone(e.Values)
 	if values == nil {
 		values = map[string]any{}
@@ -104,6 +107,18 @@ func (e *Env) Evaluate(ctx context.Context, asked *Condition) (Verdict, error) {
 		verdict.Problem = engines.AsError(problem, engines.CodeCondition)
 	}
 	return verdict, nil
+}
+
+func (e *Env) unseen(asked *Condition) error {
+	observer, partial := e.Session.(engines.PartialObserver)
+	for _, read := range asked.Reads() {
+		if partial && read.Root == condition.View && e.Bindings["observe"] == nil {
+			if err := observer.Unseen(read.Field); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Holds answers a condition once, and treats one with no answer as an error.

@@ -9,7 +9,7 @@ import (
 )
 
 // CodeStaleFrame is a frame that was not drawn for this step.
-const CodeStaleFrame engines.Code = "stale-frame"
+const CodeStaleFrame = engines.CodeStaleFrame
 
 const (
 	maxImageBytes  = 64 << 20

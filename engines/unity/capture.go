@@ -12,11 +12,8 @@ import (
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
-const (
-	codeStaleFrame engines.Code = "stale-frame"
-	// stockOrbitDistance stands in for the fit to the target's size that brewrun's package makes.
-	stockOrbitDistance = 4
-)
+// stockOrbitDistance stands in for the fit to the target's size that brewrun's package makes.
+const stockOrbitDistance = 4
 
 // pose is the player's, as far as steps have shown it. A zero part is unknown.
 type pose struct{ position, forward engines.Vector }
@@ -39,7 +36,7 @@ func (f *frames) check(png []byte, orbited bool) error {
 	digest := sha256.Sum256(png)
 	stale := digest == f.last && !orbited && (f.lastOrbited || f.now.differs(f.atLast))
 	if stale {
-		return engines.Errorf(codeStaleFrame, "the frame is the same as the last one, though the viewpoint has changed").
+		return engines.Errorf(engines.CodeStaleFrame, "the frame is the same as the last one, though the viewpoint has changed").
 			WithHint("Gamebrew does not draw a new frame on the built-in render pipeline. brewrun's Unity package does.")
 	}
 	f.last, f.atLast, f.lastOrbited = digest, f.now, orbited
@@ -103,7 +100,7 @@ func (s *Session) savedImage(ctx context.Context, verb, pathArg string, args bri
 		path = filepath.Join(string(s.config.Project), "Logs", name)
 	}
 	if filepath.Base(path) != name {
-		return nil, engines.Errorf(codeStaleFrame, "%s named %s, not the new file that it was asked for", verb, path)
+		return nil, engines.Errorf(engines.CodeStaleFrame, "%s named %s, not the new file that it was asked for", verb, path)
 	}
 	png, err := os.ReadFile(path)
 	if err != nil {

@@ -53,7 +53,7 @@ func (s *Session) dumpComponent(ctx context.Context, target, component string) (
 		return dump, nil, err
 	}
 	if dump.Instances > 1 {
-		return dump, nil, engines.Errorf(bridge.CodeAmbiguous, "there are %d of %s", dump.Instances, component).
+		return dump, nil, engines.Errorf(engines.CodeAmbiguousTarget, "there are %d of %s", dump.Instances, component).
 			WithHint("Name an object that has one as the target, or call debug.dumpComponent with an index.")
 	}
 	value, _ := engines.DecodeJSON(dump.Fields)
@@ -113,7 +113,7 @@ func (s *Session) dumpObject(ctx context.Context, target string) (object map[str
 	for _, script := range slices.Compact(slices.Sorted(slices.Values(got.Scripts))) {
 		dump, fields, err := s.dumpComponent(ctx, target, script)
 		switch {
-		case bridge.Is(err, bridge.CodeAmbiguous) || err == nil && dump.builtIn():
+		case bridge.Is(err, engines.CodeAmbiguousTarget) || err == nil && dump.builtIn():
 			continue
 		case err != nil:
 			return nil, nil, err

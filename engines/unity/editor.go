@@ -61,12 +61,12 @@ func (s *Session) awaitMode(ctx context.Context, playing bool) error {
 		case mode.IsChanging || breaks != s.Client.Breaks() && mode.IsPlaying != playing:
 			idleSince = time.Now()
 		case mode.IsPlaying && playing && mode.IsPaused:
-			return engines.Errorf(bridge.CodeNotPlaying, "the Editor is paused").WithHint("Release its Pause button, and the Console's Error Pause.")
+			return engines.Errorf(engines.CodeNotPlaying, "the Editor is paused").WithHint("Release its Pause button, and the Console's Error Pause.")
 		case mode.IsPlaying == playing:
 			s.console.playing = playing
 			return nil
 		case playing && time.Since(idleSince) > declinedAfter:
-			return engines.Errorf(bridge.CodeNotPlaying, "the Editor did not enter Play Mode, or left it at once").WithHint("Look for compile errors in its Console.")
+			return engines.Errorf(engines.CodeNotPlaying, "the Editor did not enter Play Mode, or left it at once").WithHint("Look for compile errors in its Console.")
 		}
 		if !bridge.Pause(ctx) {
 			return ctx.Err()
@@ -97,7 +97,7 @@ func (s *Session) OpenScene(ctx context.Context, path string) error {
 func (s *Session) Restart(ctx context.Context, seed *int64) error {
 	if !s.stock() {
 		err := s.Client.Act(ctx, "play.restart", bridge.Args{"seed": seed}, nil)
-		if !bridge.Is(err, engines.CodeUnsupported) && !bridge.Is(err, bridge.CodeNotPlaying) {
+		if !bridge.Is(err, engines.CodeUnsupported) && !bridge.Is(err, engines.CodeNotPlaying) {
 			return err
 		}
 	}

@@ -35,6 +35,17 @@ func (s *Session) Observe(ctx context.Context) (view engines.View, err error) {
 	return view, err
 }
 
+// Unseen implements engines.PartialObserver.
+func (s *Session) Unseen(field string) error {
+	switch {
+	case field == "inputs" || field == "dialog" || field == "status":
+		return engines.Errorf(engines.CodeUnsupported, "a Unity game gives no view.%s", field).WithHint("Read view.text, or the component through a watch.")
+	case s.stock() && (field == "text" || field == "choices"):
+		return engines.Errorf(engines.CodeUnsupported, "a stock Gamebrew bridge gives no view.%s", field).WithHint("Install brewrun's Unity package in its place.")
+	}
+	return nil
+}
+
 func (s *Session) position(ctx context.Context, path string) (*engines.Vector, error) {
 	var property struct {
 		Value *engines.Vector `json:"value"`

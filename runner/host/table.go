@@ -140,6 +140,7 @@ func (t *table) retire(ctx context.Context, force bool) error {
 var misses = []engines.Code{
 	engines.CodeNoSuchChoice, engines.CodeAmbiguousChoice, engines.CodeChoiceUnavailable, engines.CodeExpectation, engines.CodeNoSuchTarget,
 	engines.CodeNotArrived, engines.CodeUnknownField, engines.CodeCondition, engines.CodeRejected, engines.CodeTimeout, engines.CodeLimit,
+	engines.CodeAmbiguousTarget, engines.CodeNotPlaying,
 }
 
 // IsFault reports whether a failure fails the session.

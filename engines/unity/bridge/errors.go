@@ -9,9 +9,7 @@ import (
 // Codes that only Unity games give.
 const (
 	CodeOutcomeUnknown engines.Code = "outcome-unknown"
-	CodeNotPlaying     engines.Code = "not-playing"
 	CodeCompile        engines.Code = "compile-failed"
-	CodeAmbiguous      engines.Code = "ambiguous-target"
 )
 
 // kinds maps the package's codes, and failing those Gamebrew's wording, to brewrun's. The first match wins.
@@ -21,7 +19,7 @@ var kinds = []struct {
 	code    engines.Code
 	hint    string
 }{
-	{"not-playing", regexp.MustCompile(`must be in Play Mode`), CodeNotPlaying, "Add a play {} step first, or put one in the game's reset block."},
+	{"not-playing", regexp.MustCompile(`must be in Play Mode`), engines.CodeNotPlaying, "Add a play {} step first, or put one in the game's reset block."},
 	{"unknown-command", regexp.MustCompile(`^unknown command: |not wired in the generic core`), engines.CodeUnsupported, ""},
 	{"not-found", regexp.MustCompile(`not found: |not found at path: |^no live instance of |has no component of type|^unknown component type: `), engines.CodeNoSuchTarget,
 		"A path starts at a root object, such as Props/Chest, and case matters."},
@@ -31,7 +29,7 @@ var kinds = []struct {
 	{"no-path", regexp.MustCompile(`NavMesh`), engines.CodeNotArrived, ""},
 	{"frozen", regexp.MustCompile(`^MainThreadDispatcher.Run timed out`), engines.CodeFrozen, ""},
 	{"bad-arguments", regexp.MustCompile(`(is|are) required`), engines.CodeBadArguments, ""},
-	{"ambiguous", nil, CodeAmbiguous, ""},
+	{"ambiguous", nil, engines.CodeAmbiguousTarget, ""},
 	{"unavailable", nil, engines.CodeChoiceUnavailable, ""},
 	{"unsupported", nil, engines.CodeUnsupported, ""},
 	{"exception", nil, engines.CodeGameError, ""},

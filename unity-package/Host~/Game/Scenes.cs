@@ -8,7 +8,7 @@ using UnityEngine.UI;
 
 namespace Cellar
 {
-    /// <summary>The host's scenes. The cellar has no seam but its chest; the yard has them all.</summary>
+    /// <summary>The host's scenes. The cellar has no seam but its chest; the yard and the loft share the rest.</summary>
     public static class Scenes
     {
         static readonly Color Stone = new Color(0.55f, 0.55f, 0.6f, 1), Wood = new Color(0.75f, 0.45f, 0.15f, 1), Gold = new Color(1, 0.85f, 0.2f, 1);
@@ -28,6 +28,12 @@ namespace Cellar
             chest.AddComponent<Chest>();
             chest.AddComponent<Rigidbody>();
             Box(chest, "Lock", (0, 0.1f, -0.42f), (0.25f, 0.3f, 0.1f), Gold);
+            UnityEngine.Rendering.GraphicsSettings.currentRenderPipeline = name == "Loft" ? new Pipeline() : null;
+            if (name == "Loft")
+            {
+                player.AddComponent<Broom>();
+                return;
+            }
             if (name == "Yard")
             {
                 player.AddComponent<NavMeshAgent>();

@@ -45,6 +45,26 @@ namespace Cellar
         }
     }
 
+    sealed class Pipeline : UnityEngine.Rendering.RenderPipelineAsset { }
+
+    /// <summary>A fast way of moving, and a view that cannot pitch.</summary>
+    public sealed class Broom : MonoBehaviour, ILocomotor, ICameraRig
+    {
+        const float Speed = 40;
+
+        public Transform Body => transform;
+        public Transform Eye => transform;
+        public float Flown { get; private set; }
+
+        public void SetLook(float yaw, float pitch) => transform.rotation = Quaternion.Euler(0, yaw, 0);
+
+        public void Drive(Vector3 direction, float seconds)
+        {
+            transform.position += direction * (Speed * seconds);
+            Flown += direction.magnitude * Speed * seconds;
+        }
+    }
+
     /// <summary>The seams that have no stock form.</summary>
     public sealed class Warden : MonoBehaviour, IGameClock, IGameReset, INavMeshBaker, IReadiness
     {

@@ -28,7 +28,7 @@ namespace Brewrun.ConsoleHost
             }
             (Application.isEditor, Application.persistentDataPath) = (args[0] == "editor", Path.GetFullPath(args[1]));
             Directory.CreateDirectory(Application.dataPath);
-            foreach (var scene in new[] { FirstScene, "Assets/Yard.unity" })
+            foreach (var scene in new[] { FirstScene, "Assets/Yard.unity", "Assets/Loft.unity" })
                 File.AppendAllText(Path.Combine(Application.persistentDataPath, scene), "");
             domain = new Domain(args[0]);
             if (Application.isEditor)

@@ -92,7 +92,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 		}
 	})
 
-	It("opens a scene, and uses the game's seams and a NavMeshAgent", func() {
+	It("opens a scene, and uses the game's seams, a NavMeshAgent and a render pipeline", func() {
 		play(host.folder, 0, attached(`watch "warden" { target = "Warden" }`)+scenario("s", `
 			scene { path = "Assets/Yard.unity" }
 			play {}
@@ -106,6 +106,11 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 			call "around" { name = "play.navTo"; args = {target = "Props/Chest"} }
 			call "gone" { name = "test.despawnWall" }
 			assert { that = "result.wall.hasNavMesh && result.around.cornerCount > 2 && result.gone.destroyed" }
+			scene { path = "Assets/Loft.unity" }
+			navTo { position = {x = 8, y = 0, z = 8} }
+			call "aim" { name = "play.setLook"; args = {yaw = 200, pitch = 40} }
+			assert { that = "state.player.Flown > 17 && state.player.Flown < 19 && abs(result.aim.pitch) < 0.1" }
+			capture {}
 			play { playing = false }
 			scene { path = "Assets/Cellar.unity" }`))
 	})

@@ -168,6 +168,7 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 			`assert { that = "state.player.health != 0"; timeout = "1s" }`, "unknown-field", "health"),
 		Entry("a write that did not take", answering("component.setProperty", Failed("This cannot be used during play mode.")),
 			`set { path = "player.health"; value = 1 }`, "rejected", "play mode"),
+		Entry("a claim about text that it cannot see", nothing, `assert { that = "not (view.text contains 'Error')" }`, "unsupported", "view.text"),
 		Entry("a stub", answering("perceive.aimHit", Failed("perceive.aimHit is not wired in the generic core")), `call { name = "perceive.aimHit" }`, "unsupported", "not wired"),
 		Entry("failed tests, past the twenty that it names", answering("editor.getTestResults", OK(args{"status": "done", "runId": "run-1", "passed": 5, "failed": 21})),
 			"tests {}", "tests-failed", "21 of 26"),

@@ -72,7 +72,7 @@ namespace UnityEngine
         {
             var boxes = Loop.Active<Renderer>().Where(renderer => renderer.enabled).Select(renderer => (renderer.bounds, renderer.Tint)).ToArray();
             var panels = Loop.Active<CanvasRenderer>()
-                .Where(panel => panel.GetComponentInParent<Canvas>() is { renderMode: RenderMode.ScreenSpaceCamera } canvas && canvas.worldCamera == this)
+                .Where(panel => panel.Tint.a > 0 && panel.GetComponentInParent<Canvas>() is { renderMode: RenderMode.ScreenSpaceCamera } canvas && canvas.worldCamera == this)
                 .Select(panel => (((RectTransform)panel.transform).OnScreen, panel.Tint)).Reverse().ToArray();
             var (eye, turn, spread) = (transform.position.Plain, transform.rotation, Spread);
             targetTexture.Paint((u, v) =>
