@@ -54,6 +54,6 @@ export function galleryOf(files) {
   return [
     files.filter((file) => isPicture(file) && file.kind !== "shot").map((file) => figureOf(file)),
     shots.length > 0 && el("div", "shots", shots.map((file) => figureOf(file))),
-    files.filter((file) => !isPicture(file)).map((file) => el("p", {}, fileLink(file.path))),
+    files.filter((file) => !isPicture(file)).map((file) => el("p", {}, fileLink(file.path, file.path.split("/").at(-1)))),
   ];
 }

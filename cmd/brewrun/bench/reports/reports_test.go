@@ -3,14 +3,18 @@ package reports_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/shirou/gopsutil/v4/process"
 
@@ -92,15 +96,6 @@ func BenchmarkRebuild(b *testing.B) {
 	}
 }
 
-// slowestKeystroke types a search a letter at a time, and times each with its layout.
-const slowestKeystroke = `Math.max(...[..."walk 12"].map((letter) => {
-	const search = document.querySelector("[type=search]"), began = performance.now();
-	search.value += letter;
-	search.dispatchEvent(new Event("input"));
-	document.body.getBoundingClientRect();
-	return performance.now() - began;
-}))`
-
 // BenchmarkPage sets a page of 2,000 scenarios and 10,000 different images beside one of 20 and 100.
 func BenchmarkPage(b *testing.B) {
 	chromium, err := exec.LookPath("chromium")
@@ -112,22 +107,28 @@ func BenchmarkPage(b *testing.B) {
 	defer stop()
 	tab, closeTab := chromedp.NewContext(allocator)
 	defer closeTab()
-	open := func(dir string) (openMS, keystrokeMS float64) {
-		check(b, chromedp.Do(tab, chromedp.Navigate("about:blank")))
-		began := time.Now()
-		check(b, chromedp.Do(tab, chromedp.Navigate("file://"+filepath.Join(dir, reporters.PageFile))))
-		openMS = float64(time.Since(began).Milliseconds())
-		keystrokeMS, err := chromedp.Run(tab, chromedp.Evaluate[float64](slowestKeystroke))
+	// busyMS is the processor time of the page's own thread, which other work on the machine does not add to.
+	busyMS := func(action chromedp.Action[chromedp.Void]) float64 {
+		_, err := chromedp.Call(tab, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
+		check(b, errors.Join(err, chromedp.Do(tab, action)))
+		result, err := chromedp.Call(tab, performance.GetMetrics, cdp.Empty{})
 		check(b, err)
-		return openMS, keystrokeMS
+		_, err = chromedp.Call(tab, performance.Disable, cdp.Empty{})
+		check(b, err)
+		return 1000 * result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "TaskDuration" })].Value
+	}
+	open := func(dir string) float64 {
+		return busyMS(chromedp.Navigate("file://" + filepath.Join(dir, reporters.PageFile)))
 	}
 	small, large := record(b, 20, 5, true), record(b, 2000, 5, true)
-	open(small)
+	open(large)
 	for b.Loop() {
-		smallMS, _ := open(small)
-		largeMS, keystrokeMS := open(large)
-		b.ReportMetric(largeMS, "open-ms")
+		smallMS, largeMS := open(small), open(large)
+		b.ReportMetric(largeMS, "open-cpu-ms")
 		b.ReportMetric(largeMS/smallMS, "open-2000/20")
-		b.ReportMetric(keystrokeMS, "keystroke-ms")
+		const search = "walk 12"
+		// A query through chromedp would have the page send its whole document, and that would be counted.
+		check(b, chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](`document.querySelector("[type=search]").focus()`)))
+		b.ReportMetric(busyMS(chromedp.KeyEvent(search))/float64(len(search)), "keystroke-cpu-ms")
 	}
 }

@@ -38,7 +38,7 @@ var _ = Describe("baselines", func() {
 		Expect(scenario.Steps).To(HaveExactElements(
 			HaveField("Step", "start"), HaveField("Step", "navTo"), HaveField("Status", reporters.Failed), HaveField("Status", reporters.Passed), HaveField("Status", reporters.Passed)))
 		mismatch := scenario.Steps[2].Mismatches[0]
-		Expect(project.Read("brewrun-out/"+mismatch.Expected.Path)).To(Equal(before[kept+"chest/closed.png"]))
+		Expect(project.Read("brewrun-out/" + mismatch.Expected.Path)).To(Equal(before[kept+"chest/closed.png"]))
 		Expect(project.Read("brewrun-out/junit.xml")).To(ContainSubstring("<system-out>[[ATTACHMENT|brewrun-out/" + mismatch.Difference.Path))
 		Expect(filesIn(project, "baselines")).To(Equal(before))
 
