@@ -30,9 +30,9 @@ type walk struct {
 	from *node
 	// opening is the moves to begin with, if any are given.
 	opening []move
-	style style
-	limit int
-	dice  *rand.Rand
+	style   style
+	limit   int
+	dice    *rand.Rand
 	// stamina is how many moves a probing walk makes on known ground, after its first.
 	stamina int
 	// again has the first move made even if another node of the same state has made it.
