@@ -46,6 +46,8 @@ func (r results) grade(what string, ids []string) string {
 	switch {
 	case len(failed) > 0:
 		return fmt.Sprintf("%s: fails %s (%s)", what, strings.Join(failed, ", "), counts)
+	case len(skipped) == len(ids) && r.broken("hello.ok"):
+		return what + ": not checked"
 	case len(skipped) == len(ids):
 		return what + ": not offered"
 	}

@@ -31,7 +31,7 @@ func check(b *testing.B, err error) {
 func BenchmarkCallStep(b *testing.B) {
 	binary := binary(b)
 	for b.Loop() {
-		bare := bareCall(b, binary)
+		bare := bareCall(b)
 		start, step := campaignCall(b, binary)
 		b.ReportMetric(start, "start-ms")
 		b.ReportMetric(bare, "bare-µs")
@@ -40,9 +40,10 @@ func BenchmarkCallStep(b *testing.B) {
 	}
 }
 
-func bareCall(b *testing.B, binary string) (microseconds float64) {
+// bareSession launches a game with no runner, and gives use a way to call its echo tool.
+func bareSession(b *testing.B, played bridge, use func(echo func())) {
 	ctx := b.Context()
-	spec := engines.LaunchSpec{Game: "bench", Command: engines.Command{Argv: []string{binary, "sandbox"}, Dir: b.TempDir()}}
+	spec := engines.LaunchSpec{Game: "bench", Command: engines.Command{Argv: played.command, Dir: b.TempDir()}}
 	game, err := launch.Start(ctx, spec, engines.LaunchOptions{})
 	check(b, err)
 	defer func() { check(b, game.Kill(context.Background())) }()
@@ -52,13 +53,22 @@ func bareCall(b *testing.B, binary string) (microseconds float64) {
 	defer conn.Close()
 	_, err = conn.Hello(ctx, game.Token())
 	check(b, err)
-
-	params, began := json.RawMessage(`{"name":"sandbox/echo","arguments":{"text":"hello"}}`), time.Now()
-	for range calls {
+	params := json.RawMessage(`{"name":"` + played.prefix + `/echo","arguments":{"text":"hello"}}`)
+	use(func() {
 		_, err := conn.Request(ctx, wire.MethodToolsCall, params)
 		check(b, err)
-	}
-	return float64(time.Since(began).Microseconds()) / calls
+	})
+}
+
+func bareCall(b *testing.B) (microseconds float64) {
+	bareSession(b, sandbox(b), func(echo func()) {
+		began := time.Now()
+		for range calls {
+			echo()
+		}
+		microseconds = float64(time.Since(began).Microseconds()) / calls
+	})
+	return microseconds
 }
 
 func campaignCall(b *testing.B, binary string) (startMS, microseconds float64) {

@@ -103,6 +103,10 @@ type timings map[string][]float64
 func (t timings) time(what string, do func()) {
 	began := time.Now()
 	do()
+	t.since(what, began)
+}
+
+func (t timings) since(what string, began time.Time) {
 	t[what] = append(t[what], time.Since(began).Seconds()*1000)
 }
 
@@ -135,12 +139,20 @@ func beside(b *testing.B, game bridge) {
 	const lives = 7
 	brewrun, gabs := serveBrewrun(b, game), serveGABS(b, game)
 	for b.Loop() {
-		ours, theirs := timings{}, timings{}
+		ours, theirs, bare := timings{}, timings{}, timings{}
 		for range lives {
 			life(b, brewrun, game, ours)
 			life(b, gabs, game, theirs)
+			began := time.Now()
+			bareSession(b, game, func(echo func()) {
+				echo()
+				bare.since("launch", began)
+			})
 		}
 		compare(b, ours, theirs)
+		// No host can launch faster than the game starts.
+		b.ReportMetric(bare.median("launch"), "launch-bare-ms")
+		b.ReportMetric(theirs.median("launch")/bare.median("launch"), "launch-best-possible-times")
 	}
 }
 

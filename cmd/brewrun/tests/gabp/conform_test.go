@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
+	"github.com/brewrun/brewrun/engines/gabp/server"
 	"github.com/brewrun/brewrun/reporters"
 )
 
@@ -53,6 +54,17 @@ var _ = Describe("brewrun conform gabp", func() {
 	It("sees a token that the game prints", func() {
 		script := fmt.Sprintf(`echo "token $GABP_TOKEN"; exec %q sandbox`, clitest.Binary())
 		Expect(conform(1, "--strict", "--run", "no-leak", "--", clitest.Program("sh"), "-c", script).Stdout).To(ContainSubstring("printed the token"))
+	})
+
+	It("grades a running bridge with the token in the environment, and only with the right one", func() {
+		address := standIn(func(*server.Server) {})
+		Expect(conform(2, "--address", address).Output()).To(ContainSubstring("needs its token"))
+		folder.Env = []string{"GABP_TOKEN=wrong" + standInToken}
+		Expect(conform(3, "--address", address).Output()).To(ContainSubstring("refused the token"))
+		folder.Env = []string{"GABP_TOKEN=" + standInToken}
+		Expect(conform(1, "--address", address, "--run", "^hello").Output()).To(ContainSubstring("result.agentId"))
+		Expect(graded(folder.Report())["pass"]).To(ConsistOf("hello.ok", "hello.params"))
+		Expect(folder.Read("brewrun-out/events.jsonl")).NotTo(ContainSubstring(standInToken))
 	})
 
 	It("gives no grade to a game that never listens", func() {
