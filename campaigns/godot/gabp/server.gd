@@ -39,7 +39,6 @@ class Refusal:
 
 var _listener := TCP_Server.new()
 var _token := OS.get_environment("GABP_TOKEN")
-var _uuid := RegEx.new()
 var _random := RandomNumberGenerator.new()
 var _connections := []
 var _tools := {}
@@ -50,7 +49,6 @@ var _acted := false
 
 
 func _ready() -> void:
-	_uuid.compile("^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 	_random.randomize()
 	var port := int(OS.get_environment("GABP_SERVER_PORT"))
 	set_physics_process(port > 0 and _token != "" and _listener.listen(port, "127.0.0.1") == OK)
@@ -108,7 +106,7 @@ func _answer(connection: Connection, text: String) -> void:
 	var response := {"id": NO_ID, "type": "response"}
 	var outcome: Object = Refusal.new(PARSE_ERROR, "the body is not a JSON object")
 	if parsed.error == OK and parsed.result is Dictionary:
-		if _uuid.search(str(parsed.result.get("id"))):
+		if _is_uuid(str(parsed.result.get("id"))):
 			response.id = parsed.result.id
 		outcome = _refusal_of(connection, parsed.result)
 	if outcome:
@@ -119,7 +117,7 @@ func _answer(connection: Connection, text: String) -> void:
 
 
 func _refusal_of(connection: Connection, request: Dictionary) -> Refusal:
-	if Fields.problem(REQUEST, request) or request.v != "gabp/1" or request.type != "request" or not _uuid.search(request.id):
+	if Fields.problem(REQUEST, request) or request.v != "gabp/1" or request.type != "request" or not _is_uuid(request.id):
 		return Refusal.new(INVALID_REQUEST, "this is not a gabp/1 request")
 	if not connection.authenticated and request.method != "session/hello":
 		return Refusal.new(AUTH_REQUIRED, "send session/hello first")
@@ -209,6 +207,11 @@ func _acknowledge(_connection: Connection, params: Dictionary) -> Dictionary:
 		publish("attention/cleared", _attention)
 		_attention = {}
 	return {"acknowledged": matched, "attentionId": params.attentionId, "currentAttention": _attention if _attention else null}
+
+
+# Debian's build logs an error on every RegEx search, which would bury the game's own.
+func _is_uuid(text: String) -> bool:
+	return text.match("????????-????-????-????-????????????") and text.replace("-", "").is_valid_hex_number()
 
 
 func _new_id() -> String:
