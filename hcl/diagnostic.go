@@ -95,7 +95,7 @@ func (p *problems) diagnostics(sources map[string]*sourceFile) Diagnostics {
 		one := Diagnostic{Summary: diag.Summary, Detail: diag.Detail}
 		if at := diag.Subject; at != nil && sources[at.Filename] != nil {
 			one.File, one.Line, one.Column, one.EndLine, one.EndColumn = at.Filename, at.Start.Line, max(1, at.Start.Column), at.End.Line, at.End.Column
-			if line := sources[at.Filename].lines(at.Start.Line, 1); len(line) <= longestExcerpt && utf8.ValidString(line) {
+			if line := sources[at.Filename].lines(at.Start.Line, 1); !sources[at.Filename].private && len(line) <= longestExcerpt && utf8.ValidString(line) {
 				one.Excerpt = line
 			}
 		}

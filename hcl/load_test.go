@@ -156,6 +156,17 @@ var _ = Describe("a campaign", func() {
 		Expect(secrets).To(ContainElements("hunter-two", "HUNTER-TWO"))
 	})
 
+	DescribeTable("places a mistake in a file of values without repeating a secret",
+		func(line string) {
+			options := optionsFor("variable \"pw\" {\nsensitive = true\ndefault = \"\"\n}")
+			options.VarFiles, options.Overlay[filepath.Join(project, "v.hcl")] = []string{"v.hcl"}, []byte(line)
+			Expect(problemsIn(options).String()).To(And(ContainSubstring("v.hcl:1:"), Not(ContainSubstring("hunter2"))))
+		},
+		Entry("a misspelt name", `pww = "hunter2"`),
+		Entry("no quotes", `pw = hunter2`),
+		Entry("one quote", `pw = "hunter2`),
+	)
+
 	It("reads a folder, and an include's paths from the file that names them", func() {
 		dir := GinkgoT().TempDir()
 		Expect(os.Mkdir(filepath.Join(dir, "lib"), 0o755)).To(Succeed())

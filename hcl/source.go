@@ -24,9 +24,11 @@ const (
 type sourceFile struct {
 	path string
 	// name is how messages and ranges spell it.
-	name       string
-	text       string
-	crlf       bool
+	name string
+	text string
+	crlf bool
+	// private means that its lines may hold secrets that are not yet known, so no message quotes them.
+	private    bool
 	lineStarts []int
 }
 

@@ -47,6 +47,9 @@ func (o Options) givenVariables(sources map[string]*sourceFile, found *problems)
 	given := map[string]givenVariable{}
 	for _, path := range o.VarFiles {
 		body := o.parseFile(o.absolute(path), hcl.Range{}, sources, found)
+		if file := sources[relative(o.Dir, o.absolute(path))]; file != nil {
+			file.private = true
+		}
 		if body == nil {
 			continue
 		}
@@ -102,6 +105,12 @@ func (l *loader) variableValue(name string, declared *variable, all map[string]g
 			wanted = likeDefault(l.NewScope().evaluate(fallback.Expr, &problems{}))
 		}
 		value, given.at = parseVariable(given.text, wanted), declared.block.DefRange()
+	case isGiven && declared.Sensitive:
+		// HCL's own message would repeat a value that lacks its quotes.
+		var unsaid problems
+		if value = l.NewScope().evaluate(given.expression, &unsaid); unsaid.count > 0 {
+			l.found.add(given.at, "Invalid value", "The value of the sensitive variable %q cannot be evaluated. Text goes in double quotes.", name)
+		}
 	case isGiven:
 		value = l.NewScope().evaluate(given.expression, l.found)
 	case fallback != nil:

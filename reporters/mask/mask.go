@@ -35,7 +35,7 @@ func New() *Masker {
 	return &Masker{secrets: map[string]bool{}, lengths: map[string][]int{}}
 }
 
-// Add hides a secret from now on, also where it is quoted, escaped or logged line by line.
+// Add hides a secret from now on, also where it is quoted, escaped, put on one line or logged line by line.
 func (m *Masker) Add(secret string) {
 	if strings.TrimSpace(secret) == "" {
 		return
@@ -57,7 +57,7 @@ func forms(secret string) []string {
 	forHTML, _ := json.Marshal(secret)
 	all := []string{
 		secret, strings.TrimSpace(secret), inside(string(forHTML)), inside(quote(secret)), inside(strconv.Quote(secret)),
-		url.QueryEscape(secret), url.PathEscape(secret),
+		url.QueryEscape(secret), url.PathEscape(secret), strings.Join(strings.Fields(secret), " "),
 	}
 	for line := range strings.Lines(secret) {
 		if line = strings.TrimSpace(line); len(line) >= shortestLine {

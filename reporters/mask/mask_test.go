@@ -30,6 +30,7 @@ var _ = DescribeTable("text", func(secrets []string, text, masked string) {
 	Entry("a short secret", []string{"é"}, "café", "caf***"),
 	Entry("a blank secret", []string{"", " "}, "a b", "a b"),
 	Entry("escaped forms", []string{`p"w<d &`}, `p\"w\u003cd \u0026 p\"w<d & p%22w%3Cd+%26`, "*** *** ***"),
+	Entry("a secret put on one line", []string{"open  the\tdoor"}, "choose open the door", "choose ***"),
 	Entry("one line of a key", []string{"-----BEGIN-----\nMIIEvQIBADAN\n"}, "log: MIIEvQIBADAN", "log: ***"),
 )
 
