@@ -37,11 +37,13 @@ func (g *Game) within(ctx context.Context, limit time.Duration, what string, wor
 	case g.died(failure.Code):
 		failure = g.crash()
 	case ctx.Err() != nil:
-		failure = Interruption(ctx)
+		// A scenario may run out of time before its step does, and a freeze must not be retried as slowness.
+		if failure = Interruption(ctx); failure.Code == engines.CodeTimeout && !g.responds(ctx) {
+			failure = g.freeze(failure.Message)
+		}
 	case limited.Err() == nil || failure.Code.Fatal():
 	case !g.responds(ctx):
-		failure = engines.Errorf(engines.CodeFrozen, "the game is frozen: %s did not finish in %s, and the game no longer responds", what, limit)
-		failure.Detail = g.logTail()
+		failure = g.freeze(fmt.Sprintf("%s did not finish in %s", what, limit))
 	case cutShort:
 		failure = engines.Errorf(engines.CodeTimeout, "%s timed out after %s", what, limit).
 			WithHint("If the game is only slow, raise the step's timeout or the game's step_timeout.")
@@ -83,6 +85,12 @@ func (g *Game) crash() *engines.Error {
 	}
 	crash.Detail, crash.Location = g.logTail(), g.location
 	return crash
+}
+
+func (g *Game) freeze(symptom string) *engines.Error {
+	freeze := engines.Errorf(engines.CodeFrozen, "the game is frozen: %s, and the game no longer responds", symptom)
+	freeze.Detail = g.logTail()
+	return freeze
 }
 
 const tailLines = 40

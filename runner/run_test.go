@@ -14,6 +14,8 @@ import (
 
 func threeOf(body string) string { return "scenario \"s\" {\nfor_each = [1, 2, 3]\n" + body + "\n}\n" }
 
+const freeze = "call {\nname = \"freeze\"\ntimeout = \"10ms\"\n}\n"
+
 const cleanUp = "\nteardown {\ncall { name = \"clean\" }\n}"
 
 var _ = Describe("a run", func() {
@@ -68,11 +70,16 @@ var _ = Describe("a run", func() {
 		Expect(scenario.OtherAttempts).To(HaveLen(1))
 	})
 
-	It("never retries a freeze", func() {
-		scenario := r.play("retries = 3\ncall {\nwhen = \"state.copy == 1\"\nname = \"freeze\"\ntimeout = \"10ms\"\n}\nobserve {}")
-		Expect(scenario.Status).To(Equal(reporters.Failed))
-		Expect(scenario.OtherAttempts).To(BeEmpty())
-	})
+	DescribeTable("never retries a freeze",
+		func(body string) {
+			scenario := r.play("retries = 3\n" + body)
+			Expect(scenario.Status).To(Equal(reporters.Failed))
+			Expect(scenario.Error.Code).To(Equal("frozen"))
+			Expect(scenario.OtherAttempts).To(BeEmpty())
+		},
+		Entry("that outlasts its step", freeze),
+		Entry("that outlasts its scenario", "timeout = \"1s\"\ncall { name = \"freeze\" }"),
+	)
 
 	It("starts nothing after a failure with fail-fast", func() {
 		r.policy.FailFast = true
