@@ -150,7 +150,11 @@ func (p planner) repeat(block *hclsyntax.Block) Node {
 	noLabel(block, p.found)
 	repeat := &Repeat{Group: p.group("", block), attributes: planAttributes[Repetition](p, block)}
 	known, written := &repeat.attributes.known, block.Body.Attributes
-	place(block, "Invalid repeat", steps.OneOf([]string{"times", "until"}, written["times"] != nil, written["until"] != nil), p.found)
+	hasTimes, hasUntil := written["times"] != nil, written["until"] != nil
+	if repeat.attributes.complete { // null is no value
+		hasTimes, hasUntil = known.Times > 0, known.Until != nil
+	}
+	place(block, "Invalid repeat", steps.OneOf([]string{"times", "until"}, hasTimes, hasUntil), p.found)
 	if written["max"] != nil && written["until"] == nil {
 		place(block, "Invalid repeat", steps.Invalid("max", "max goes with until."), p.found)
 	}

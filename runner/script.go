@@ -150,6 +150,9 @@ func (s *script) repeat(ctx context.Context, repeat *hcl.Repeat, scope *hcl.Scop
 	if applies, failure := s.applies(ctx, how.When, err, scope, ""); !applies {
 		return failureAt(repeat, failure)
 	}
+	if how.Rounds() == 0 {
+		return failureAt(repeat, engines.Errorf(hcl.CodeBadResult, "a result gave null for times or until, so nothing would be repeated"))
+	}
 	for round := 0; ; round++ {
 		if how.Until != nil && (round > 0 || !repeat.AsksAfterwards) {
 			if done, failure := s.actor.ask(ctx, how.Until, scope, ""); done || failure != nil {

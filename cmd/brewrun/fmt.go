@@ -31,6 +31,9 @@ func (a *app) format(paths []string, onlyCheck bool) error {
 	code := exitPassed
 	for _, path := range expand(paths) {
 		files, _ := hcl.FilesIn(path)
+		if len(files) == 0 {
+			problems = append(problems, hcl.Diagnostic{Summary: "Cannot read the campaign", Detail: "The folder " + path + " holds no .hcl file."})
+		}
 		for _, file := range files {
 			formatted, changed, diags := hcl.Format(file, options)
 			if problems = append(problems, diags...); !changed {

@@ -34,6 +34,10 @@ var _ = Describe("authoring commands", func() {
 		Expect(project.Read("b.hcl")).To(Equal("locals {\nx=\n"))
 	})
 
+	It("fmt does not pass a folder with no campaign", func() {
+		Expect(clitest.NewProject(nil).Expect(2, "fmt", "--check").Stderr).To(ContainSubstring("holds no .hcl file"))
+	})
+
 	It("--list shows the selection", func() {
 		listed := clitest.NewProject(nil).Expect(0, demo(), "--list", "--tag", "!smoke").Stdout
 		Expect(strings.Split(strings.TrimSpace(listed), "\n")).To(HaveExactElements(HaveSuffix("the brewer gets his yeast (night)"), HaveSuffix("comes back")))
