@@ -38,6 +38,7 @@ const (
 	CodeFrozen            Code = "frozen"
 	CodeDisconnected      Code = "disconnected"
 	CodeTimeout           Code = "timeout"
+	CodeOutcomeUnknown    Code = "outcome-unknown"
 	CodeLimit             Code = "limit-exceeded"
 )
 
@@ -50,11 +51,13 @@ const (
 
 // The game or the machine kept brewrun from finding out.
 const (
-	CodeLaunch      Code = "launch-failed"
-	CodeUnreachable Code = "unreachable"
-	CodeLease       Code = "lease-unavailable"
-	CodeInterrupted Code = "interrupted"
-	CodeInternal    Code = "internal-error"
+	CodeLaunch       Code = "launch-failed"
+	CodeUnreachable  Code = "unreachable"
+	CodeUnauthorized Code = "unauthorized"
+	CodeRateLimited  Code = "rate-limited"
+	CodeLease        Code = "lease-unavailable"
+	CodeInterrupted  Code = "interrupted"
+	CodeInternal     Code = "internal-error"
 )
 
 // An agent did not play its turn out.
@@ -71,7 +74,7 @@ func (c Code) Misuse() bool {
 
 // Inconclusive reports whether the error says nothing about the game.
 func (c Code) Inconclusive() bool {
-	return c.Misuse() || slices.Contains([]Code{CodeLaunch, CodeUnreachable, CodeLease, CodeInterrupted, CodeInternal, CodeAgent, CodeAgentBudget, CodeAgentIdle}, c)
+	return c.Misuse() || slices.Contains([]Code{CodeLaunch, CodeUnreachable, CodeUnauthorized, CodeRateLimited, CodeLease, CodeInterrupted, CodeInternal, CodeAgent, CodeAgentBudget, CodeAgentIdle}, c)
 }
 
 // Fatal reports whether the session cannot be used again. Such an error is
@@ -119,6 +122,12 @@ func AsError(err error, fallback Code) *Error {
 		return &clone
 	}
 	return Errorf(fallback, "%w", err)
+}
+
+// HasCode reports whether the error is an Error with this code.
+func HasCode(err error, code Code) bool {
+	known, ok := errors.AsType[*Error](err)
+	return ok && known.Code == code
 }
 
 // DidYouMean returns a sentence suggesting the nearest name, or nothing.

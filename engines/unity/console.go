@@ -3,18 +3,12 @@ package unity
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/journal"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
-)
-
-const (
-	keptLogs   = 2000
-	mostFaults = 50
 )
 
 type logLine struct {
@@ -29,11 +23,8 @@ var levels = map[string]string{
 
 // console follows Unity's log, and whether it is still playing.
 type console struct {
+	journal.Journal
 	session *Session
-	entries []engines.LogEntry
-	seq     int
-	faults  []engines.Fault
-	absent  []string
 	// playing means that the game has been seen playing, and nobody has asked it to stop.
 	playing bool
 
@@ -63,7 +54,7 @@ func (c *console) catchUp(ctx context.Context) error {
 		Process    string    `json:"process"`
 		Playing    bool      `json:"playing"`
 	}
-	if err := client.Read(ctx, "editor.getConsoleLogs", bridge.Args{"since": c.cursor, "count": 2 * keptLogs}, &page); err != nil {
+	if err := client.Read(ctx, "editor.getConsoleLogs", bridge.Args{"since": c.cursor, "count": 2 * journal.Kept}, &page); err != nil {
 		return err
 	}
 	client.TakePulse()
@@ -72,7 +63,7 @@ func (c *console) catchUp(ctx context.Context) error {
 	}
 	c.add(page.Logs)
 	if page.LostErrors {
-		c.fail("the console overflowed with errors, and some were lost", "")
+		c.Fail("the console overflowed with errors, and some were lost", "")
 	}
 	c.cursor, c.process, c.breaks = page.Cursor, page.Process, client.Breaks()
 	c.notePlaying(page.Playing)
@@ -81,58 +72,25 @@ func (c *console) catchUp(ctx context.Context) error {
 
 func (c *console) notePlaying(playing bool) {
 	if c.playing && !playing {
-		c.fail("the Editor left Play Mode, though no step asked it to", "")
+		c.Fail("the Editor left Play Mode, though no step asked it to", "")
 	}
 	c.playing = playing
 }
 
 func (c *console) add(lines []logLine) {
 	for _, line := range lines {
-		c.seq++
-		level := cmp.Or(levels[line.Type], engines.LevelInfo)
-		c.entries = append(c.entries, engines.LogEntry{Seq: c.seq, Level: level, Message: line.Message})
-		if level == engines.LevelError {
-			c.fail(line.Message, line.Stack)
-		}
-	}
-	c.entries = c.entries[max(0, len(c.entries)-keptLogs):]
-}
-
-// An error in Update repeats every frame, and is reported once a step.
-func (c *console) fail(message, stack string) {
-	fault := engines.Fault{Code: engines.CodeGameError, Message: strings.TrimSpace(message), Detail: stack}
-	if !slices.Contains(c.faults, fault) {
-		c.faults = append(c.faults, fault)
-	}
-}
-
-// excuse turns the faults so far into notes.
-func (c *console) excuse(prefix string) {
-	c.faults = c.faults[max(0, len(c.faults)-mostFaults):]
-	for i, fault := range c.faults {
-		c.faults[i].Note, c.faults[i].Message = true, prefix+fault.Message
+		c.Add(cmp.Or(levels[line.Type], engines.LevelInfo), line.Message, line.Stack)
 	}
 }
 
 // Faults implements engines.FaultReporter.
 func (s *Session) Faults(ctx context.Context) ([]engines.Fault, error) {
 	err := s.console.catchUp(ctx)
-	faults := s.console.faults
-	s.console.faults = nil
-	return faults, err
+	return s.console.Take(), err
 }
 
 // Logs implements engines.LogReader.
 func (s *Session) Logs(ctx context.Context, since int) ([]engines.LogEntry, error) {
 	err := s.console.catchUp(ctx)
-	entries := s.console.entries
-	return slices.Clone(entries[min(len(entries), max(0, len(entries)-(s.console.seq-since))):]), err
-}
-
-// missing notes, once, why a watch is absent from the state.
-func (c *console) missing(watch string, cause error) {
-	if !slices.Contains(c.absent, watch) {
-		c.absent = append(c.absent, watch)
-		c.faults = append(c.faults, engines.Fault{Code: engines.CodeNoSuchTarget, Message: "state." + watch + " is absent: " + cause.Error(), Note: true})
-	}
+	return s.console.Since(since), err
 }

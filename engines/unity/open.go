@@ -25,8 +25,10 @@ func (c *Config) Open(ctx context.Context, start engines.Start) (engines.Session
 	if err != nil {
 		return nil, err
 	}
-	if err = s.console.catchUp(ctx); err == nil && start.Launcher == nil {
-		s.console.excuse("logged before this run: ")
+	if start.Launcher == nil {
+		err = s.console.Excusing("logged before this run: ", func() error { return s.console.catchUp(ctx) })
+	} else {
+		err = s.console.catchUp(ctx)
 	}
 	if err != nil {
 		_ = s.Close(context.WithoutCancel(ctx))

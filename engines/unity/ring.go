@@ -42,7 +42,7 @@ func (c *console) readRing(ctx context.Context) error {
 	fresh, joined := newLines(c.ring, page.Logs)
 	c.add(undouble(fresh))
 	if !joined {
-		c.fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, or install brewrun's Unity package, which keeps every error.")
+		c.Fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, or install brewrun's Unity package, which keeps every error.")
 	}
 	c.ring, c.readAt = page.Logs, time.Now()
 	c.dumps.Store(0)

@@ -38,7 +38,7 @@ func (s *Session) State(ctx context.Context, keys []string) (map[string]any, err
 			if err == nil {
 				state[name] = value
 			} else if bridge.Is(err, engines.CodeNoSuchTarget) {
-				s.console.missing(name, err)
+				s.console.Absent(name, err)
 				return nil
 			}
 			return err

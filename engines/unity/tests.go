@@ -51,12 +51,7 @@ func (s *Session) RunTests(ctx context.Context, selection engines.TestSelection)
 		return nil, err
 	}
 	// Tests provoke errors on purpose, and the Test Framework fails those that do not expect theirs.
-	earlier := s.console.faults
-	s.console.faults = nil
-	err = s.console.catchUp(ctx)
-	s.console.excuse("logged by a test: ")
-	s.console.faults = append(earlier, s.console.faults...)
-	return run.results(), err
+	return run.results(), s.console.Excusing("logged by a test: ", func() error { return s.console.catchUp(ctx) })
 }
 
 func (s *Session) runTests(ctx context.Context, args bridge.Args) (testRun, error) {

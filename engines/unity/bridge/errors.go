@@ -8,7 +8,7 @@ import (
 
 // Codes that only Unity games give.
 const (
-	CodeOutcomeUnknown engines.Code = "outcome-unknown"
+	CodeOutcomeUnknown              = engines.CodeOutcomeUnknown
 	CodeCompile        engines.Code = "compile-failed"
 )
 
@@ -50,5 +50,5 @@ func refusal(verb string, reply Reply) *engines.Error {
 
 // Is reports whether the error has this code.
 func Is(err error, code engines.Code) bool {
-	return err != nil && engines.AsError(err, engines.CodeInternal).Code == code
+	return engines.HasCode(err, code)
 }
