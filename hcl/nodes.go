@@ -43,6 +43,14 @@ func (s *Step) Call(scope *Scope) (steps.Call, error) {
 	return call, found.asError()
 }
 
+// RefusedBy says why the game cannot do the step, as far as is known before any step has run.
+func (s *Step) RefusedBy(game steps.Game) *engines.Error {
+	if s.call != nil {
+		return game.Refuses(*s.call)
+	}
+	return game.RefusesStep(s.Def)
+}
+
 // When returns the step's condition without needing its other attributes, which
 // may read the result of a step that the same condition skipped.
 func (s *Step) When(scope *Scope) (*steps.Condition, error) {

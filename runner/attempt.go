@@ -78,7 +78,7 @@ func (a *attempt) prepare(ctx context.Context) *Failure {
 	}
 	abilities := p.Abilities()
 	for step := range hcl.AllSteps(slices.Concat(a.scenario.Steps, a.scenario.Teardown)) {
-		if refusal := abilities.RefusesStep(step.Def); refusal != nil {
+		if refusal := step.RefusedBy(abilities); refusal != nil {
 			return failureAt(step, refusal)
 		}
 	}
