@@ -8,6 +8,7 @@ import (
 	"github.com/brewrun/brewrun/engines/sidecar"
 	"github.com/brewrun/brewrun/engines/twine"
 	"github.com/brewrun/brewrun/engines/unity"
+	"github.com/brewrun/brewrun/engines/unreal"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/agent"
 	"github.com/brewrun/brewrun/runner/explore"
@@ -19,6 +20,7 @@ func allEngines() []engines.Engine {
 		twine.New(),
 		gabp.New(),
 		unity.New(),
+		unreal.New(),
 		sidecar.New(),
 	}
 }
