@@ -58,7 +58,9 @@ func (t *turn) facts(ctx context.Context, guest *host.Agent) [][2]string {
 	if seen, ok := guest.Call(ctx, host.Request{Tool: "observe"}).Result.(steps.Observation); ok {
 		var labels []string
 		for _, choice := range seen.Choices {
-			labels = append(labels, steps.Quote(choice.Label))
+			if choice.Unavailable == "" {
+				labels = append(labels, steps.Quote(choice.Label))
+			}
 		}
 		facts = append(facts, [2]string{"location", seen.Location}, [2]string{"choices", listed(labels)}, [2]string{"text", seen.Text})
 	}

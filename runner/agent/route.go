@@ -34,7 +34,7 @@ type claim struct {
 }
 
 // These say something about the game. Other misses are an agent's slips.
-var tellingMisses = []engines.Code{engines.CodeNotArrived, engines.CodeExpectation, engines.CodeChoiceUnavailable, engines.CodeRejected}
+var tellingMisses = []engines.Code{engines.CodeNotArrived, engines.CodeExpectation}
 
 // upTo returns the steps so far, and one more.
 func (r *route) upTo(last steps.Call) []steps.Call { return append(slices.Clip(r.calls), last) }

@@ -63,7 +63,7 @@ func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result
 	for _, finding := range findings {
 		result.Findings = append(result.Findings, finding.Message)
 	}
-	if len(findings) == 0 {
+	if driver.Unproven = nil; len(findings) == 0 {
 		driver.Unproven = engines.Errorf(engines.CodeAgentIdle, "the agent %q filed no finding, and no assert followed it, so nothing was proved", t.name).
 			WithHint("Assert what the goal should have brought about, or ask in the goal for a verdict as a finding.")
 	}

@@ -32,7 +32,7 @@ var _ = Describe("The crew kit", func() {
 
 var _ = Describe("The evidence ledger", func() {
 	It("tells a missing or altered file, and an altered or missing event", func() {
-		project := projectOf(cellar("cellar", ""), scenario("looks",
+		project := projectOf(cellar("cellar", ""), scenario("looks", scripted("", observe),
 			scripted("", act{Do: "ask", Text: "ls"}, call("dump", object{"as": "all"}), call("finding", object{"title": "Sound", "severity": "info"}))))
 		project.Expect(0, "campaign.hcl")
 		project.Expect(0, "report", "brewrun-out")
