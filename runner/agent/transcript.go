@@ -29,6 +29,7 @@ type transcript struct {
 	// current is the kind of the stream that was last added to.
 	current string
 	text    bytes.Buffer
+	prompts bytes.Buffer
 	message strings.Builder
 	refused []string
 	closed  bool
@@ -106,7 +107,11 @@ func (t *transcript) write(kind, text string) {
 	if t.text.Len() > largestTranscript && kind != reporters.SaidEnd && kind != reporters.SaidReplay && kind != reporters.SaidAllowed {
 		return
 	}
+	t.emit(reporters.Event{Type: reporters.AgentSaid, Said: &reporters.Said{Who: t.who, Kind: kind, Text: text}})
 	switch kind {
+	case reporters.SaidPrompt:
+		t.prompts.WriteString(reporters.Printable(text) + "\n\n")
+		return
 	case reporters.SaidMessage:
 		t.message.WriteString(text + "\n")
 	case reporters.SaidRefused:
@@ -116,16 +121,15 @@ func (t *transcript) write(kind, text string) {
 	if t.text.Len() > largestTranscript {
 		t.text.WriteString("(The transcript is full.)\n")
 	}
-	t.emit(reporters.Event{Type: reporters.AgentSaid, Said: &reporters.Said{Who: t.who, Kind: kind, Text: text}})
 }
 
-// close returns the whole transcript, to which nothing is added afterwards.
-func (t *transcript) close() []byte {
+// close returns the prompts and everything else. Nothing is added afterwards.
+func (t *transcript) close() (prompts, rest []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.flush()
 	t.closed = true
-	return t.text.Bytes()
+	return t.prompts.Bytes(), t.text.Bytes()
 }
 
 // These two are for a closed transcript.

@@ -47,6 +47,9 @@ func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result
 		}
 		defer driver.Release()
 	}
+	// A model may think for longer than the lease's ttl, so the budget bounds the turn instead.
+	held, _ := driver.Turn()
+	defer host.KeepAlive(held)()
 	t := &turn{Args: args, driver: driver, role: role, name: cmp.Or(env.Label, args.Role, "agent")}
 	if t.Budget = args.Budget.filled(); role.Max > 0 {
 		t.Budget.Time = min(t.Budget.Time, role.Max.Std())
@@ -55,8 +58,7 @@ func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result
 	t.client = newClient(t.transcript, args.Permissions, person)
 	mishap := t.lend(ctx, env.Seat, command)
 	findings, unkept := t.prove(ctx)
-	_, unattached := env.Recorder.Attach(steps.Attachment{Kind: reporters.EvidenceLog, Suffix: "-transcript.txt", Caption: "Transcript", Data: t.transcript.close()})
-	if err := cmp.Or(t.judge(findings, mishap), unkept, unattached); err != nil {
+	if err := cmp.Or(t.judge(findings, mishap), unkept, t.keepTranscript(env.Recorder)); err != nil {
 		return Result{}, err
 	}
 	result := Result{Agent: t.agentName, Summary: t.transcript.lastMessage(), Calls: t.tools.spent(), Refused: t.transcript.refusals(), Findings: []string{}}
@@ -68,6 +70,15 @@ func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result
 			WithHint("Assert what the goal should have brought about, or ask in the goal for a verdict as a finding.")
 	}
 	return result, nil
+}
+
+func (t *turn) keepTranscript(recorder steps.Recorder) error {
+	prompts, rest := t.transcript.close()
+	_, err := recorder.Attach(steps.Attachment{Kind: reporters.EvidenceLog, Suffix: "-transcript.txt", Caption: "Transcript", Data: rest})
+	if err == nil && len(prompts) > 0 {
+		_, err = recorder.Attach(steps.Attachment{Kind: reporters.EvidenceLog, Suffix: "-prompt.txt", Caption: "Prompt", Data: prompts})
+	}
+	return err
 }
 
 // chooseRole returns the agent's terms. Whatever else they forbid, it can report what it saw.

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
@@ -54,9 +53,5 @@ func Lend(player *runner.Player, loan Loan) (agent *Agent, end func(), err error
 	guest.Within = append(player.Within[:len(player.Within):len(player.Within)], agent.Name)
 	turn, _ := player.Turn()
 	agent.admit, agent.stakes[t] = loan.Admit, &stake{turn: turn, player: guest, seen: -1}
-	if turn != nil && turn.Terms().TTL > 0 {
-		// A model may think for longer than the lease's ttl. The lender's budget bounds the turn instead.
-		context.AfterFunc(h.life, keepAlive(turn))
-	}
 	return agent, func() { _, _ = h.Close() }, nil
 }

@@ -114,7 +114,7 @@ func (c *call) play(ctx context.Context, turn *lease.Handle, step steps.Call) Re
 	c.host.listeners.Store(played.trace.Scenario, c.progress)
 	defer c.host.listeners.Delete(played.trace.Scenario)
 	if step.Def.Drives {
-		defer keepAlive(turn)()
+		defer KeepAlive(turn)()
 	}
 	before := played.journal.viewOf(c.Agent)
 	outcome := held.player.Do(ctx, step)
@@ -123,8 +123,8 @@ func (c *call) play(ctx context.Context, turn *lease.Handle, step steps.Call) Re
 	return c.describe(step, outcome, before)
 }
 
-// keepAlive renews a turn while its step plays elsewhere.
-func keepAlive(turn *lease.Handle) (stop func()) {
+// KeepAlive renews a turn while its step plays elsewhere.
+func KeepAlive(turn *lease.Handle) (stop func()) {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		for beat := time.Tick(turn.Terms().TTL / 3); ; {
