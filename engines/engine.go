@@ -82,6 +82,13 @@ type Restricted interface {
 	Refuses(step string) error
 }
 
+// Vetter is a session that knows its dump targets and commands without asking the game.
+// It is asked of the prototype at check time, and of the session before the first step.
+type Vetter interface {
+	VetDump(target, component string) error
+	VetCall(name string, args map[string]any) error
+}
+
 // Describer names what is being played, for reports: format, version and the like.
 type Describer interface {
 	Describe() map[string]string

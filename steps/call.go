@@ -14,6 +14,8 @@ type callArgs struct {
 func (a callArgs) Subject() string  { return a.Name }
 func (a callArgs) Describe() string { return a.Name }
 
+func (a callArgs) Vet(game engines.Vetter) error { return game.VetCall(a.Name, a.Args) }
+
 var callStep = Define(Spec{
 	Name:    "call",
 	Doc:     "Run one of the game's own commands. A reply that reports failure fails the step.",

@@ -9,6 +9,7 @@
 //	Lasts() time.Duration       wall time that it needs on top of its time limit
 //	Subject() string            what an `allow` pattern matches after the colon
 //	Needs(game Game) bool       abilities that only some arguments require
+//	Vet(engines.Vetter) error   arguments that the engine can refuse in advance
 package steps
 
 import (

@@ -46,6 +46,8 @@ func (a dumpArgs) Needs(game Game) bool {
 	return a.ofObject() && dumps || !a.ofObject() && hasState
 }
 
+func (a dumpArgs) Vet(game engines.Vetter) error { return game.VetDump(a.Target, a.Component) }
+
 var dumpStep = Define(Spec{
 	Name:    "dump",
 	Doc:     "Read live state as JSON and keep it as evidence: the game's variables, or one object. With no arguments, a summary of the top level.",

@@ -58,6 +58,18 @@ func (g Game) RefusesArguments(call Call) *engines.Error {
 	if call.Seat != "" && !Has[engines.Seated](g.Session) {
 		return g.unsupported("play a seat")
 	}
+	return g.vet(call)
+}
+
+func (g Game) vet(call Call) *engines.Error {
+	vetter, vets := g.Session.(engines.Vetter)
+	args, vetted := call.Args.(interface{ Vet(engines.Vetter) error })
+	if !vets || !vetted || g.Bindings[call.Def.Name] != nil {
+		return nil
+	}
+	if err := args.Vet(vetter); err != nil {
+		return engines.AsError(err, engines.CodeUnsupported)
+	}
 	return nil
 }
 

@@ -64,17 +64,32 @@ var commands = map[string]command{
 	}},
 }
 
-// Call implements engines.Caller.
-func (s *session) Call(ctx context.Context, name string, args map[string]any) (any, error) {
+// VetCall implements engines.Vetter.
+func (s *session) VetCall(name string, args map[string]any) error {
 	wanted, known := commands[name]
 	if !known {
-		return nil, engines.Errorf(engines.CodeBadArguments, "a sidecar game has no command %q", name).
+		return engines.Errorf(engines.CodeBadArguments, "a sidecar game has no command %q", name).
 			WithHint("Its commands are %s.", strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
 	}
 	if given := strings.Join(slices.Sorted(maps.Keys(args)), ", "); given != wanted.argument {
-		return nil, engines.Errorf(engines.CodeBadArguments, "%s takes the arguments [%s], not [%s]", name, wanted.argument, given).
+		return engines.Errorf(engines.CodeBadArguments, "%s takes the arguments [%s], not [%s]", name, wanted.argument, given).
 			WithHint("The step's seat says which team and role it is for.")
 	}
+	switch {
+	case s.seat != "" && slices.Contains(ownerTargets, name):
+		return s.VetDump(name, "")
+	case name == "end":
+		return nil // the host can end a match without the hook
+	}
+	return s.needHook(name)
+}
+
+// Call implements engines.Caller.
+func (s *session) Call(ctx context.Context, name string, args map[string]any) (any, error) {
+	if err := s.VetCall(name, args); err != nil {
+		return nil, err
+	}
+	wanted := commands[name]
 	return ask(ctx, s, func(m *host.Match, seat *host.Seat) (any, error) {
 		if err := m.Live(); err != nil {
 			return nil, err

@@ -17,36 +17,48 @@ var (
 	ownerTargets = []string{"debugView", "observerView", "all"}
 )
 
-// Dump implements engines.Dumper. A component is a section of the observation, wanted in full.
-func (s *session) Dump(ctx context.Context, target, component string) (any, error) {
-	target, sections := cmp.Or(target, "observation"), s.host.Manifest.Sections
+// VetDump implements engines.Vetter. The prototype does not know the game's sections and hooks.
+func (s *session) VetDump(target, component string) error {
+	target = cmp.Or(target, "observation")
 	switch all := slices.Concat(seatTargets, ownerTargets); {
 	case !slices.Contains(all, target):
-		return nil, engines.Errorf(engines.CodeBadArguments, "there is no target %q", target).WithHint("The targets are %s.", strings.Join(all, ", "))
+		return engines.Errorf(engines.CodeBadArguments, "there is no target %q", target).WithHint("The targets are %s.", strings.Join(all, ", "))
 	case s.seat != "" && slices.Contains(ownerTargets, target):
-		return nil, engines.Errorf(engines.CodeNotAllowed, "%s shows more than the seat %s can see", target, s.seat)
-	case component != "" && (target != "observation" || !slices.Contains(sections, component)):
-		return nil, engines.Errorf(engines.CodeBadArguments, "%s has no section %q", target, component).WithHint("The observation's sections are [%s].", strings.Join(sections, ", "))
+		return engines.Errorf(engines.CodeNotAllowed, "%s shows more than the seat %s can see", target, s.seat)
+	case component != "" && target != "observation":
+		return engines.Errorf(engines.CodeBadArguments, "%s has no sections; only the observation has", target)
+	case component != "" && s.game != nil && !slices.Contains(s.host.Manifest.Sections, component):
+		return engines.Errorf(engines.CodeBadArguments, "the observation has no section %q", component).
+			WithHint("Its sections are [%s].", strings.Join(s.host.Manifest.Sections, ", "))
+	}
+	return s.needHook(target)
+}
+
+// Dump implements engines.Dumper. A component is a section of the observation, wanted in full.
+func (s *session) Dump(ctx context.Context, target, component string) (any, error) {
+	if err := s.VetDump(target, component); err != nil {
+		return nil, err
 	}
 	return ask(ctx, s, func(m *host.Match, seat *host.Seat) (any, error) {
 		if component != "" {
 			return valueOf(m.ObserveDetail(seat, component))
 		}
-		return s.read(m, seat, target)
+		return s.read(m, seat, cmp.Or(target, "observation"))
 	})
 }
 
 func valueOf(output host.Output, err error) (any, error) { return output.Value, err }
 
-func (s *session) lacks(target string) bool {
-	return slices.Contains(wire.Hooks, target) && !s.host.Hooked(target)
+// needHook refuses a target or command that is one of the hooks, unless the game declared it.
+func (s *session) needHook(name string) error {
+	if s.game != nil && slices.Contains(wire.Hooks, name) && !s.host.Hooked(name) {
+		return engines.Errorf(engines.CodeUnsupported, "the game has no %s hook", name)
+	}
+	return nil
 }
 
 func (s *session) read(m *host.Match, seat *host.Seat, target string) (any, error) {
 	declared := s.host.Manifest
-	if s.lacks(target) {
-		return nil, engines.Errorf(engines.CodeUnsupported, "the game has no %s hook", target)
-	}
 	switch target {
 	case "observation":
 		return valueOf(m.Observe(seat))
@@ -93,7 +105,7 @@ func (s *session) readAll(m *host.Match) (any, error) {
 func (s *session) readEach(m *host.Match, seat *host.Seat, targets ...string) (values map[string]any, err error) {
 	values = map[string]any{}
 	for _, target := range targets {
-		if err == nil && !s.lacks(target) {
+		if err == nil && s.needHook(target) == nil {
 			values[target], err = s.read(m, seat, target)
 		}
 	}
