@@ -29,7 +29,8 @@ type suite struct {
 	Cases      []testCase `xml:"testcase"`
 
 	// names counts the uses of each case name, since readers drop duplicates.
-	names map[string]int
+	names     map[string]int
+	described map[property]bool
 }
 
 type property struct {

@@ -57,7 +57,7 @@ func (d *document) suite(name string) *suite {
 	name = reporters.OneLine(name)
 	if d.byName[name] == nil {
 		d.byName[name] = &suite{
-			counts: counts{Name: name}, Timestamp: d.report.Started.UTC().Format(time.RFC3339), names: map[string]int{},
+			counts: counts{Name: name}, Timestamp: d.report.Started.UTC().Format(time.RFC3339), names: map[string]int{}, described: map[property]bool{},
 			Properties: []property{{"brewrun", d.report.Brewrun}, {"platform", d.report.Platform}},
 		}
 		d.Suites = append(d.Suites, d.byName[name])
@@ -112,14 +112,20 @@ func (c *testCase) conclude(status reporters.Status, failure *reporters.Error, r
 	}
 }
 
-// describe adds a scenario's properties under its game's name. The first value of each stays.
+// describe adds a scenario's properties under its game's name. Where scenarios differ, a property lists each value.
 func (s *suite) describe(scenario reporters.ScenarioReport) {
 	facts := map[string]string{"engine": scenario.Engine, "profile": scenario.Profile}
 	maps.Copy(facts, scenario.Properties)
 	for _, fact := range slices.Sorted(maps.Keys(facts)) {
-		name := reporters.OneLine(scenario.Game + "." + fact)
-		if facts[fact] != "" && !slices.ContainsFunc(s.Properties, func(p property) bool { return p.Name == name }) {
-			s.Properties = append(s.Properties, property{name, reporters.OneLine(facts[fact])})
+		one := property{reporters.OneLine(scenario.Game + "." + fact), reporters.OneLine(facts[fact])}
+		if one.Value == "" || s.described[one] {
+			continue
+		}
+		s.described[one] = true
+		if at := slices.IndexFunc(s.Properties, func(p property) bool { return p.Name == one.Name }); at >= 0 {
+			s.Properties[at].Value += ", " + one.Value
+		} else {
+			s.Properties = append(s.Properties, one)
 		}
 	}
 }

@@ -58,6 +58,16 @@ func cases(file string) map[string]reader.Test {
 }
 
 var _ = Describe("junit.xml", func() {
+	It("lists each seed that a game was played with", func() {
+		report := &reporters.Report{}
+		for _, seed := range []string{"1", "2", "1"} {
+			scenario := reporters.ScenarioReport{Scenario: reporters.Scenario{Game: "tale"}}
+			scenario.Properties = map[string]string{"seed": seed}
+			report.Scenarios = append(report.Scenarios, scenario)
+		}
+		Expect(written(report)).To(ContainSubstring(`name="tale.seed" value="1, 2"`))
+	})
+
 	var file string
 	BeforeEach(func() { file = written(reporttest.Report(everyKind)) })
 
