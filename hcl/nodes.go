@@ -57,11 +57,15 @@ func (s *Step) When(scope *Scope) (*steps.Condition, error) {
 	if s.call != nil {
 		return s.call.When, nil
 	}
-	attribute := s.block.Body.Attributes["when"]
+	return whenOf(s.block, scope)
+}
+
+func whenOf(block *hclsyntax.Block, scope *Scope) (*steps.Condition, error) {
+	attribute := block.Body.Attributes["when"]
 	if attribute == nil {
 		return nil, nil
 	}
-	alone := *s.block
+	alone := *block
 	alone.Body = &hclsyntax.Body{Attributes: hclsyntax.Attributes{"when": attribute}}
 	resolved, err := attributes[guard]{block: &alone}.resolve(scope)
 	return resolved.When, err
@@ -125,6 +129,14 @@ type Repetition struct {
 	Max   int              `json:"max,omitempty" min:"1" max:"1000000"`
 }
 
+// When returns the repeat's condition, or nil, as a step's does.
+func (r *Repeat) When(scope *Scope) (*steps.Condition, error) {
+	if known := r.attributes.known.When; known != nil {
+		return known, nil
+	}
+	return whenOf(r.attributes.block, scope)
+}
+
 // Repetition evaluates the block's attributes.
 func (r *Repeat) Repetition(scope *Scope) (Repetition, error) { return r.attributes.resolve(scope) }
 
@@ -140,10 +152,18 @@ type useAttributes struct {
 	Args map[string]any `json:"args,omitempty"`
 }
 
-// Enter returns the scope of the flow's steps, and the use's own condition or nil.
-func (u *Use) Enter(outer *Scope) (*Scope, *steps.Condition, error) {
+// When returns the use's condition, or nil, as a step's does.
+func (u *Use) When(scope *Scope) (*steps.Condition, error) {
+	if known := u.attributes.known.When; known != nil {
+		return known, nil
+	}
+	return whenOf(u.attributes.block, scope)
+}
+
+// Enter returns the scope of the flow's steps.
+func (u *Use) Enter(outer *Scope) (*Scope, error) {
 	resolved, err := u.attributes.resolve(outer)
-	return outer.with(condition.Args, fromPlain(resolved.Args)), resolved.When, err
+	return outer.with(condition.Args, fromPlain(resolved.Args)), err
 }
 
 // AllSteps yields every step below the nodes, once for each place that it is used.
@@ -158,6 +178,19 @@ func walk(nodes []Node, yield func(*Step) bool) bool {
 		}
 	}
 	return true
+}
+
+// FirstWindow returns the first window below the nodes, or nil.
+func FirstWindow(nodes []Node) *Window {
+	for _, node := range nodes {
+		if window, isWindow := node.(*Window); isWindow {
+			return window
+		}
+		if window := FirstWindow(node.children()); window != nil {
+			return window
+		}
+	}
+	return nil
 }
 
 // attributes is a block's attributes: decoded at load, unless they depend on a result.

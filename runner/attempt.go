@@ -49,7 +49,7 @@ func (a *attempt) play(ctx context.Context) *Failure {
 		WithHint("If it is only long, raise the scenario's timeout."))
 	defer stop()
 	p.clock = clock
-	if failure := p.Take(timed, nil); failure != nil {
+	if failure := a.takeFirstTurn(timed); failure != nil {
 		return failureAt(a.scenario, failure)
 	}
 	defer p.Release()
@@ -68,7 +68,26 @@ func (a *attempt) play(ctx context.Context) *Failure {
 	if failure != nil {
 		collect = nil
 	}
-	return cmp.Or(failure, a.tearDown(ctx, collect))
+	later := a.tearDown(ctx, collect)
+	// A crash or freeze that comes to light only now must still keep the scenario from being retried.
+	if failure != nil && later != nil && later.Code.Fatal() {
+		failure.Error = graver(failure.Error, asFailure(later.Error))
+	}
+	return cmp.Or(failure, later)
+}
+
+// takeFirstTurn holds the game as its owner, to start it. It queues no longer than the first window would.
+func (a *attempt) takeFirstTurn(ctx context.Context) *engines.Error {
+	p := a.player
+	var terms *hcl.Lease
+	if window := hcl.FirstWindow(a.scenario.Steps); window != nil {
+		terms = &hcl.Lease{Wait: window.Lease.Wait}
+	}
+	turn, failure := p.queue(ctx, p.Game.Lease, terms)
+	if failure == nil {
+		p.Hold(turn, nil)
+	}
+	return failure
 }
 
 func (a *attempt) prepare(ctx context.Context) *Failure {

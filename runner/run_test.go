@@ -79,6 +79,7 @@ var _ = Describe("a run", func() {
 		},
 		Entry("that outlasts its step", freeze),
 		Entry("that outlasts its scenario", "timeout = \"1s\"\ncall { name = \"freeze\" }"),
+		Entry("that follows another failure", "assert { that = \"false\" }\nteardown {\n"+freeze+"}"),
 	)
 
 	It("starts nothing after a failure with fail-fast", func() {
@@ -135,14 +136,15 @@ var _ = Describe("lease windows", func() {
 
 	It("give up after wait", func() {
 		r := &rig{}
-		campaigns, _ := r.load(attached + `lease "l" { wait = "20ms" }`)
+		campaigns, _ := r.load(attached + "lease \"l\" { wait = \"20ms\" }\nscenario \"s\" {\nwindow \"l\" {\nobserve {}\n}\n}")
 		setup, err := campaigns[0].Games[0].Setup("", nil)
 		Expect(err).NotTo(HaveOccurred())
 		stage := &runner.Stage{}
 		holder, waiter := stage.NewGame(setup).NewPlayer("holder", nil), stage.NewGame(setup).NewPlayer("waiter", nil)
 		Expect(holder.Take(context.Background(), nil)).To(Succeed())
 		defer holder.Release()
-		Expect(waiter.Take(context.Background(), campaigns[0].Leases[0])).To(MatchError(ContainSubstring("holder")))
+		outcome, _ := waiter.PlayScenario(context.Background(), campaigns[0].Scenarios[0], false)
+		Expect(outcome.Error).To(And(HaveField("Code", "lease-unavailable"), HaveField("Message", ContainSubstring("holder"))))
 	})
 
 	It("refuse at run time what could not be known before", func() {

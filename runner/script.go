@@ -135,9 +135,13 @@ func (s *script) window(ctx context.Context, window *hcl.Window, scope *hcl.Scop
 }
 
 func (s *script) use(ctx context.Context, use *hcl.Use, scope *hcl.Scope) *Failure {
-	inner, when, err := use.Enter(scope)
+	when, err := use.When(scope)
 	if applies, failure := s.applies(ctx, when, err, scope, ""); !applies {
 		return failureAt(use, failure)
+	}
+	inner, err := use.Enter(scope)
+	if err != nil {
+		return failureAt(use, asFailure(err))
 	}
 	return s.inside(ctx, "use "+steps.Quote(use.Name), use.Steps, inner)
 }
@@ -146,12 +150,16 @@ func (s *script) use(ctx context.Context, use *hcl.Use, scope *hcl.Scope) *Failu
 const CodeRepeatLimit engines.Code = "repeat-limit"
 
 func (s *script) repeat(ctx context.Context, repeat *hcl.Repeat, scope *hcl.Scope) *Failure {
-	how, err := repeat.Repetition(scope)
-	if applies, failure := s.applies(ctx, how.When, err, scope, ""); !applies {
+	when, err := repeat.When(scope)
+	if applies, failure := s.applies(ctx, when, err, scope, ""); !applies {
 		return failureAt(repeat, failure)
 	}
-	if how.Rounds() == 0 {
-		return failureAt(repeat, engines.Errorf(hcl.CodeBadResult, "a result gave null for times or until, so nothing would be repeated"))
+	how, err := repeat.Repetition(scope)
+	if err == nil && how.Rounds() == 0 {
+		err = engines.Errorf(hcl.CodeBadResult, "a result gave null for times or until, so nothing would be repeated")
+	}
+	if err != nil {
+		return failureAt(repeat, asFailure(err))
 	}
 	for round := 0; ; round++ {
 		if how.Until != nil && (round > 0 || !repeat.AsksAfterwards) {

@@ -31,6 +31,7 @@ var _ = DescribeTable("steps that pass",
 	Entry("repeat until, asked first", "repeat {\nuntil = \"state.gold >= 1\"\n"+dig+"}\nrepeat {\nuntil = \"state.gold >= 1\"\n"+dig+"}", "DigMine"),
 	Entry("repeat until a result of its own steps", "repeat {\nuntil = \"result.g == 2\"\n"+dig+"dump \"g\" { path = \"gold\" }\n}", "DigMine", "DigMine"),
 	Entry("when, also for a step that reads a skipped result", dig+"dump \"x\" { when = \"state.gold == 0\" }\nchoose {\nwhen = \"state.gold == 0\"\nlabel = result.x.y\n}", "DigMine"),
+	Entry("when, for a repeat that reads a skipped result", "dump \"x\" { when = \"false\" }\nrepeat {\nwhen = \"false\"\ntimes = result.x.y\n"+dig+"}\nobserve {}"),
 	Entry("an excused error", "ignore_errors = [\"^known\"]\ncall {\nname = \"error\"\nargs = { text = \"known bug\" }\n}", "error"),
 )
 
@@ -77,6 +78,12 @@ var _ = Describe("a flow", func() {
 		Expect(scenario.Status).To(Equal(reporters.Passed))
 		Expect(scenario.Steps[2].Within).To(Equal([]string{`use "take"`}))
 		Expect(scenario.Steps[2].Changes).To(ContainElement(reporters.Change{Path: "gold", Before: []byte("0"), After: []byte("1")}))
+	})
+
+	It("is skipped by its when, though its arguments read a skipped result", func() {
+		scenario := new(rig).play("observe \"x\" { when = \"false\" }\nuse \"take\" {\nwhen = \"false\"\nargs = { label = result.x.text }\n}\nobserve {}",
+			"flow \"take\" {\nchoose { label = args.label }\n}")
+		Expect(scenario.Status).To(Equal(reporters.Passed))
 	})
 })
 
