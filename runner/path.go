@@ -122,7 +122,11 @@ func (p *Player) invoke(ctx context.Context, call steps.Call, scope *hcl.Scope, 
 	if err != nil || call.Label == "" {
 		return result, err
 	}
-	plain, err := engines.Plain(result)
+	named := result
+	if env.Whole != nil {
+		named = env.Whole
+	}
+	plain, err := engines.Plain(named)
 	scope.Remember(call.Label, plain)
 	return result, err
 }

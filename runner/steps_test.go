@@ -21,7 +21,7 @@ var _ = DescribeTable("steps that pass",
 	Entry("a choice that game time brings", `choose { label = "Gate" }`, "Gate"),
 	Entry("text that game time brings", "wait { text = \"quiet hall. the gate\" }\nassert { that = \"len(view.choices) == 6\" }"),
 	Entry("a result in an argument and a condition", "observe \"hall\" {}\nchoose \"took\" { label = result.hall.choices[0].label }\nassert { that = \"result.took.choice.target == 'Mine'\" }", "DigMine"),
-	Entry("a dump's summary and path", "dump \"top\" {}\ndump \"one\" { path = \"bag[0]\" }\nassert { that = \"result.top.bag == '[… 1 items]' && result.one == 'lamp'\" }"),
+	Entry("a dump's path, and all that its summary stands for", "dump \"top\" {}\ndump \"one\" { path = \"bag[0]\" }\nassert { that = \"result.top.bag == ['lamp'] && result.one == 'lamp'\" }"),
 	Entry("paged and repeated observations", "observe \"a\" { limit = 4 }\nobserve \"b\" { offset = result.a.next_offset }\nobserve \"c\" { since_last = true }\n"+
 		"assert { that = \"result.a.text + result.b.text == view.text && result.c.unchanged && result.c.text == ''\" }"),
 	Entry("an assert that becomes true", "dump \"then\" { path = \"now\" }\nassert { that = \"state.now > result.then + 20\" }"),
@@ -69,6 +69,10 @@ var _ = DescribeTable("steps that fail",
 	Entry("a scenario out of time", "timeout = \"300ms\"\nrepeat {\ntimes = 100\nwait { duration = \"1h\" }\n}", "timeout", 6, "scenario timed out"),
 	Entry("a failing teardown", "observe {}\nteardown {\ncapture {}\n}", "blank-frame", 5),
 )
+
+var _ = It("shows only a summary of a dump with no arguments", func() {
+	Expect(string(new(rig).play(`dump "top" {}`).Steps[1].Result)).To(ContainSubstring(`"bag":"[… 1 items]"`))
+})
 
 var _ = Describe("a flow", func() {
 	It("gets its arguments in attributes and conditions, also from a result", func() {

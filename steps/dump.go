@@ -63,7 +63,7 @@ var dumpStep = Define(Spec{
 		args.Depth = 1
 	}
 	if args.Depth > 0 {
-		value = prune(value, args.Depth)
+		env.Whole, value = value, prune(value, args.Depth)
 	}
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {

@@ -19,6 +19,8 @@ type Env struct {
 	Seat string
 	// Label is the call's label.
 	Label string
+	// Whole is set by a step whose result is abridged. The label names this instead, so that no check reads a summary.
+	Whole any
 	// Patience is how long an action waits for its subject to appear; zero looks once.
 	Patience time.Duration
 	Recorder Recorder
