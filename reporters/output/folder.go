@@ -45,7 +45,7 @@ type Folder struct {
 
 	mu     sync.Mutex
 	events *os.File
-	seals chain
+	seals  chain
 	// torn means that a line was written in part, so nothing may follow it.
 	torn     bool
 	failure  error

@@ -66,7 +66,7 @@ func (t *turn) run(playing context.Context, command engines.Command, prompt stri
 	t.stop(errors.New("the turn is over"))
 	unended := process.Stop(lasting)
 	if hangUp(); !answered {
-		<-over
+		err = cmp.Or(err, <-over)
 	}
 	return t.withStderr(cmp.Or(cutShort, err, unended), process)
 }
