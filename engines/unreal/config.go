@@ -15,8 +15,8 @@ import (
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
-// engine holds a pacer for each address, since the plugin's limits outlast a session.
-type engine struct{ pacers sync.Map }
+// engine holds what outlasts a session, by address: the calls made in the last minute, and the latest survey.
+type engine struct{ pacers, surveys sync.Map }
 
 // New returns the engine.
 func New() engines.Engine { return &engine{} }

@@ -40,7 +40,7 @@ func (s *Session) log(line string) {
 	case strings.HasPrefix(category, "LogMcp") || strings.HasPrefix(category, "LogEngineWire"):
 		return // the plugin's account of brewrun's own requests, whose failures the steps report
 	case category == "LogScript" && level == engines.LevelWarning:
-		level = engines.LevelError // while the game runs, this is all that a Blueprint's runtime error logs
+		level = engines.LevelError // a Blueprint's runtime error, such as Accessed None
 	}
 	s.journal.Add(level, message, "")
 }
@@ -74,7 +74,7 @@ func (s *Session) Logs(ctx context.Context, since int) ([]engines.LogEntry, erro
 
 // Faults implements engines.FaultReporter.
 func (s *Session) Faults(ctx context.Context) (faults []engines.Fault, err error) {
-	if time.Since(s.logRead) > sameMoment {
+	if time.Since(s.logRead) > sameMoment || !s.logRead.After(s.acted) {
 		err = s.readLog(ctx)
 	}
 	s.logRead, s.looks = time.Time{}, 0

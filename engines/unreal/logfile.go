@@ -7,12 +7,17 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
 // logBacklog is how much of what was logged before the run is read.
 const logBacklog = 256 << 10
+
+// flushLag allows for Unreal writing its log file in the background, a few times a second.
+const flushLag = 250 * time.Millisecond
 
 // logFile follows the project's log on disk, for builds that have no read_log.
 func (s *Session) logFile() (read func(context.Context) error, err error) {
@@ -31,7 +36,10 @@ func (s *Session) logFile() (read func(context.Context) error, err error) {
 	}
 	var first os.FileInfo
 	var offset int64
-	return func(context.Context) error {
+	return func(ctx context.Context) error {
+		if err := endpoint.Sleep(ctx, flushLag-time.Since(s.acted)); err != nil {
+			return err
+		}
 		// It is opened for each reading, since Windows would not let the editor rename an open file.
 		file, err := os.Open(path)
 		if err != nil {

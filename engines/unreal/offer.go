@@ -2,8 +2,8 @@ package unreal
 
 import (
 	"context"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
@@ -37,9 +37,21 @@ var needs = map[string]struct {
 	"press":   {actionInput, "", ""},
 }
 
+type survey struct {
+	contracts map[string]*endpoint.Contract
+	at        time.Time
+}
+
+// surveyLife spares each scenario a survey of its own, and is too short for an editor to come back with another build.
+const surveyLife = 30 * time.Second
+
 // survey asks a Gateway for its contracts, since its catalogue changes from build to build.
 func (s *Session) survey(ctx context.Context) (err error) {
 	if !s.client.Gateway {
+		return nil
+	}
+	if last, ok := s.config.engine.surveys.Load(s.client.URL); ok && time.Since(last.(survey).at) < surveyLife {
+		s.contracts = last.(survey).contracts
 		return nil
 	}
 	s.contracts = map[string]*endpoint.Contract{}
@@ -51,6 +63,7 @@ func (s *Session) survey(ctx context.Context) (err error) {
 	if !s.offers(actionReport, "") {
 		return engines.Errorf(engines.CodeUnsupported, "this build of the plugin has no %s, so it cannot read a running game", actionReport).WithHint(updateHint)
 	}
+	s.config.engine.surveys.Store(s.client.URL, survey{s.contracts, time.Now()})
 	return nil
 }
 
@@ -80,6 +93,6 @@ func (s *Session) Refuses(step string) error {
 	case !s.client.Gateway:
 		return engines.Errorf(engines.CodeUnsupported, "a Direct (0.5) build of the plugin cannot do %s: %s", step, need.notDirect).WithHint(updateHint)
 	}
-	lacking := strings.Join(slices.DeleteFunc([]string{need.action, need.parameter}, func(part string) bool { return part == "" }), " with ")
+	lacking := strings.TrimSuffix(need.action+" with "+need.parameter, " with ")
 	return engines.Errorf(engines.CodeUnsupported, "this build of the plugin cannot do %s: it has no %s", step, lacking).WithHint(updateHint)
 }

@@ -2,7 +2,6 @@ package unreal
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -20,8 +19,8 @@ type Session struct {
 
 	journal journal.Journal
 	readLog func(context.Context) error
-	// logRead is when the log was last read, and zero once an action has followed.
-	logRead time.Time
+	// logRead and acted are when the log was last read for a step, and when the last action ended.
+	logRead, acted time.Time
 	// looks counts the readings since the last action or step.
 	looks int
 
@@ -56,17 +55,18 @@ func (s *Session) Ping(ctx context.Context) error {
 	if s.client.Gateway {
 		action = actionReport
 	}
-	_, err := s.client.Read(ctx, action, nil)
-	if _, answered := errors.AsType[endpoint.Refusal](err); answered || engines.HasCode(err, engines.CodeRateLimited) {
-		return nil
+	if err := s.client.Probe(ctx, action); !engines.HasCode(err, engines.CodeRateLimited) {
+		return err
 	}
-	return err
+	return nil
 }
 
 func (s *Session) act(ctx context.Context, action string, args endpoint.Args) (endpoint.Reply, error) {
-	s.logRead, s.looks = time.Time{}, 0
+	defer s.noteAction()
 	return s.client.Act(ctx, action, args)
 }
+
+func (s *Session) noteAction() { s.acted, s.looks = time.Now(), 0 }
 
 const undoPatience = 5 * time.Second
 
@@ -113,7 +113,7 @@ func (s *Session) Call(ctx context.Context, name string, args map[string]any) (a
 	if strings.HasPrefix(name, "control_editor.") {
 		s.playing = false // the action may end the game on purpose
 	}
-	s.logRead = time.Time{}
+	defer s.noteAction()
 	reply, err := s.client.ActWithConsent(ctx, name, args, grant)
 	switch {
 	case err != nil:

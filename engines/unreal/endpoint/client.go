@@ -88,6 +88,17 @@ func (c *Client) Read(ctx context.Context, action string, args Args) (Reply, err
 	return c.call(ctx, action, true, c.execute(action, args, nil))
 }
 
+// Probe runs an action that only reads, without waiting for the pacer, and reports whether it went unanswered.
+func (c *Client) Probe(ctx context.Context, action string) error {
+	return c.send(ctx, action, true, func(ctx context.Context, session *mcp.ClientSession) error {
+		if c.Gateway {
+			c.Pacer.spend(time.Now())
+		}
+		_, err := session.CallTool(ctx, c.execute(action, nil, nil))
+		return err
+	})
+}
+
 // Act runs an action, and never sends it again once it may have run.
 func (c *Client) Act(ctx context.Context, action string, args Args) (Reply, error) {
 	return c.ActWithConsent(ctx, action, args, nil)

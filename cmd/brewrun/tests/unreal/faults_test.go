@@ -9,6 +9,8 @@ import (
 	"github.com/brewrun/brewrun/engines/unreal/unrealtest"
 )
 
+const briefWalk = `navTo { position = {x = 1, y = 1, z = 0}; timeout = "500ms" }`
+
 func chatter(game *unrealtest.Game, lines int) {
 	for range lines {
 		game.Log("LogTemp", "Log", "tick")
@@ -29,7 +31,7 @@ var _ = Describe("a broken game", func() {
 		)})
 		played := e.play(1, game(`watch "chest" { target = "Chest" }`),
 			scenario("stuck", walk),
-			scenario("jammed", open+`assert { that = "state.chest.bOpen"; timeout = "300ms" }`),
+			scenario("jammed", open+`dump "chest" { path = "chest" }`+"\n"+`assert { that = "result.chest.bOpen" }`),
 			scenario("camera", walk+`orbit { target = "Chest" }`),
 			scenario("script", walk),
 			scenario("excused", "ignore_errors = [\"BP_Trap\"]\n"+walk),
@@ -37,7 +39,7 @@ var _ = Describe("a broken game", func() {
 			scenario("buried", walk),
 			scenario("flood", walk))
 		Expect(played["stuck"]).To(failWith("not-arrived", "stopped at (300.00, 100.00, 90.00): stuck"))
-		Expect(played["jammed"]).To(HaveField("Error.Code", BeElementOf("assertion-failed", "timeout")))
+		Expect(played["jammed"]).To(failWith("assertion-failed", "bOpen (false)"))
 		Expect(played["camera"]).To(failWith("rejected", "the camera did not go"))
 		Expect(played["script"]).To(failWith("game-error", "BP_Trap"))
 		Expect(played["excused"]).To(pass())
@@ -90,7 +92,18 @@ var _ = Describe("the endpoint", func() {
 
 	It("takes a walk that never answers for slowness while the editor responds", func() {
 		e := startEditor(unrealtest.Options{Before: inTurn("control_editor.playtest", unrealtest.Hang)})
-		Expect(e.play(1, game(""), scenario("s", `navTo { target = "Chest"; timeout = "300ms" }`))["s"]).To(failWith("timeout", "timed out"))
+		Expect(e.play(1, game(""), scenario("s", briefWalk))["s"]).To(failWith("timeout", "timed out"))
+	})
+
+	It("names an editor whose game thread has stopped", func() {
+		frozen := false
+		e := startEditor(unrealtest.Options{Before: func(_ *unrealtest.Game, action string, _ map[string]any) unrealtest.Mishap {
+			if frozen = frozen || action == "control_editor.playtest"; frozen {
+				return unrealtest.Hang
+			}
+			return unrealtest.None
+		}})
+		Expect(e.play(1, game(""), scenario("s", briefWalk))["s"]).To(failWith("frozen", "no longer responds"))
 	})
 
 	It("names a bad token without showing it, and an editor that is not there", func() {
