@@ -115,12 +115,18 @@ func (p *Player) noteChanges(ctx context.Context, record *Outcome) error {
 	return nil
 }
 
-func (p *Player) checkFaults(ctx context.Context, record *Outcome) error {
-	reporter, ok := p.Game.session.(engines.FaultReporter)
-	if !ok {
-		return nil
+func (g *Game) faults(ctx context.Context) (faults []engines.Fault, err error) {
+	if reporter, ok := g.session.(engines.FaultReporter); ok {
+		faults, err = reporter.Faults(ctx)
 	}
-	faults, err := reporter.Faults(ctx)
+	if process, ok := g.process.(interface{ ScriptErrors() []engines.Fault }); ok {
+		faults = append(faults, process.ScriptErrors()...)
+	}
+	return faults, err
+}
+
+func (p *Player) checkFaults(ctx context.Context, record *Outcome) error {
+	faults, err := p.Game.faults(ctx)
 	var failure *engines.Error
 	for _, fault := range faults {
 		excused := !fault.Code.Fatal() && slices.ContainsFunc(p.rules().IgnoreErrors, func(pattern *regexp.Regexp) bool { return pattern.MatchString(fault.Message) })

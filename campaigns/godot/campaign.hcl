@@ -4,7 +4,7 @@
 #   xvfb-run -a -s -noreset brewrun campaigns/godot --var bug=blocked-path
 
 variable "bug" {
-  description = "A bug to plant: blocked-path, invisible-wall or game-error. Each fails this campaign."
+  description = "A bug to plant: blocked-path, invisible-wall, game-error or script-error. Each fails this campaign."
   type        = string
   default     = "none"
 }

@@ -120,6 +120,8 @@ func _on_chosen(label: String) -> void:
 	_show()
 	if label == "Unlock":
 		paths.bake()
+	if label == "Open" and _bug == "script-error":
+		get_node_or_null("Props/Chest/Creak").play()
 
 
 func _act(label: String, carried: Array) -> String:

@@ -19,25 +19,37 @@ const (
 
 // tail keeps the end of a stream.
 type tail struct {
-	ended chan struct{}
+	ended   chan struct{}
+	catchUp func()
 
-	mu   sync.Mutex
-	data []byte
+	mu     sync.Mutex
+	data   []byte
+	errors scriptErrors
 }
 
-func follow(stream io.ReadCloser) *tail {
+func follow(pipe *os.File) *tail {
 	t := &tail{ended: make(chan struct{})}
+	var copyAll func()
+	copyAll, t.catchUp = readPipe(pipe, t)
 	go func() {
 		defer close(t.ended)
-		defer stream.Close()
-		_, _ = io.Copy(t, stream)
+		defer pipe.Close()
+		copyAll()
 	}()
+	return t
+}
+
+// silence is the output of a game that a store started.
+func silence() *tail {
+	t := &tail{ended: make(chan struct{}), catchUp: func() {}}
+	close(t.ended)
 	return t
 }
 
 func (t *tail) Write(chunk []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.errors.scan(chunk)
 	t.data = append(t.data, chunk...)
 	// Keeping more than is shown lets a secret be masked before the cut can split it.
 	if extra := len(t.data) - 2*tailBytes; extra > tailBytes {

@@ -79,6 +79,24 @@ var _ = Describe("Starting a game", func() {
 		Expect(len(tail)).To(BeNumerically("<=", 16<<10))
 	})
 
+	It("has every script error that was printed before a reply, each once", func() {
+		p, err := launch.Start(background, game(`while read -r text; do printf "$text" >&2; echo; done`), engines.LaunchOptions{Stdio: true})
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(func() error { return p.Kill(background) })
+		after := func(text string) []engines.Fault {
+			Expect(fmt.Fprintln(p.Stdio(), text)).Error().NotTo(HaveOccurred())
+			Expect(p.Stdio().Read(make([]byte, 1))).To(Equal(1))
+			return p.ScriptErrors()
+		}
+		for range 50 {
+			Expect(after(`half a liSCRIPT ERROR: _process: Invalid call.\r\n   At: res://a.gd:4.\nSCRIPT ERROR: _process: Invalid call.\n`)).
+				To(ConsistOf(engines.Fault{Code: engines.CodeGameError, Message: "_process: Invalid call.", Detail: "At: res://a.gd:4."}))
+		}
+		const pushed = `\n   At: modules/gdscript/gdscript_functions.cpp:803.\n`
+		Expect(after(`ERROR: set_locale: Unsupported.\n   At: core/translation.cpp:969.\nWARNING: call: mild` + pushed)).To(BeEmpty())
+		Expect(after(`ERROR: call: no save for ` + p.Token() + pushed)).To(ConsistOf(HaveField("Message", "no save for ***")))
+	})
+
 	It("hands over the game's streams on request", func() {
 		p, err := launch.Start(background, game(`read line; echo "got $line"; echo log >&2`), engines.LaunchOptions{Stdio: true})
 		Expect(err).NotTo(HaveOccurred())

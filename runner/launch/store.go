@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"io"
 	"net/url"
 	"os"
 	"runtime"
@@ -69,7 +68,7 @@ func (p *Process) startByURL(ctx context.Context, env map[string]string) error {
 	if err != nil {
 		return err
 	}
-	p.game = &child{tree: tree, output: follow(io.NopCloser(strings.NewReader(""))), done: make(chan struct{})}
+	p.game = &child{tree: tree, output: silence(), done: make(chan struct{})}
 	close(p.game.done)
 	for _, pid := range pids {
 		if err := tree.adopt(pid); err != nil {

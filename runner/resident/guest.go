@@ -157,6 +157,14 @@ func (g *Guest) LogTail() string {
 	}
 }
 
+// ScriptErrors returns the errors that the game has printed since anyone last asked.
+func (g *Guest) ScriptErrors() []engines.Fault {
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
+	defer cancel()
+	report, _ := g.claim.ask(ctx, actionErrors)
+	return report.ScriptErrors
+}
+
 // Stop ends the visit.
 func (g *Guest) Stop(context.Context) error {
 	g.leave()

@@ -28,6 +28,7 @@ type request struct {
 
 const (
 	actionReport = "report"
+	actionErrors = "errors"
 	// These three are answered once the game has ended.
 	actionWatch = "watch"
 	actionStop  = "stop"
@@ -44,6 +45,8 @@ type Report struct {
 	Log        string `json:"log,omitempty"`
 	// Problem is what went wrong while stopping it.
 	Problem string `json:"problem,omitempty"`
+	// ScriptErrors are given out once, to whoever asks for them.
+	ScriptErrors []engines.Fault `json:"script_errors,omitempty"`
 }
 
 // Host is this process's hold on a slot.
@@ -137,6 +140,10 @@ func (h *Host) answer(conn net.Conn) {
 		_ = json.NewEncoder(conn).Encode(h.report())
 		return
 	}
+	if asked.Action == actionErrors {
+		_ = json.NewEncoder(conn).Encode(Report{ScriptErrors: h.scriptErrors()})
+		return
+	}
 	if asked.Action == actionStop || asked.Action == actionKill {
 		h.stop()
 	}
@@ -162,6 +169,16 @@ func (h *Host) report() Report {
 		return Report{}
 	}
 	return Report{PIDs: game.PIDs(), ExitStatus: game.ExitStatus(), Log: h.conceal(game.LogTail())}
+}
+
+func (h *Host) scriptErrors() (faults []engines.Fault) {
+	if game := h.game.Load(); game != nil {
+		faults = game.ScriptErrors()
+	}
+	for i := range faults {
+		faults[i].Message = h.conceal(faults[i].Message)
+	}
+	return faults
 }
 
 // created is when a process began, in milliseconds, or zero.

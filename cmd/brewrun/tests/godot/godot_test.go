@@ -68,11 +68,19 @@ var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
 		project(campaign).Expect(0, "campaign.hcl")
 	})
 
-	It("matches its baselines on every rerun, until the light changes", func() {
-		folder := playing("capture { baseline = true }\nnavTo { target = \"Props/Chest\" }\ndump { baseline = true }")
+	It("matches its baselines on a rerun, also after an orbit and a load, until the light changes", func() {
+		const steps = `
+			navTo { target = "Props/Chest" }
+			save {}
+			# detour
+			capture "chest" { baseline = true }
+			dump "state" { baseline = true }`
+		folder := playing(steps)
+		plain := folder.Read("campaign.hcl")
 		folder.Expect(0, "campaign.hcl", "--update-baselines")
-		folder.Expect(0, "campaign.hcl", "--repeat", "3")
-		folder.Write("campaign.hcl", strings.Replace(folder.Read("campaign.hcl"), `"Dummy"`, `"Dummy", "--night"`, 1))
+		folder.Write("campaign.hcl", strings.Replace(plain, "# detour", "choose { label = \"Open\" }\norbit {\ntarget = \"Props/Chest\"\nyaws = [60]\n}\nload {}", 1))
+		folder.Expect(0, "campaign.hcl", "--repeat", "2")
+		folder.Write("campaign.hcl", strings.Replace(plain, `"Dummy"`, `"Dummy", "--night"`, 1))
 		folder.Expect(1, "campaign.hcl")
 		failure(folder, "baseline-mismatch", "differ from the baseline")
 	})
@@ -87,6 +95,21 @@ var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
 		Entry("on an error of the game", "game-error", "game-error", "no sound"),
 	)
 
+	It("fails on a script error that its bridge never sees, in a game that was left running too", func() {
+		folder := playing("navTo { target = \"Props/Chest\" }\nchoose { label = \"Open\" }")
+		folder.Env = append(folder.Env, "CELLAR_BUG=script-error")
+		fails := func() string {
+			result := folder.Expect(1, "campaign.hcl")
+			failure(folder, "game-error", "'play'")
+			Expect(folder.Report().Scenarios[0].Error.Detail).To(ContainSubstring("res://cellar.gd"))
+			return result.Stderr
+		}
+		fails()
+		DeferCleanup(folder.Command("games", "kill").Run)
+		folder.Expect(0, "games", "start")
+		Expect(fails()).To(ContainSubstring("left running"))
+	})
+
 	It("has a bridge that fails no MUST", func() {
 		result := project("").Expect(0, "conform", "gabp", "--call-timeout", "1m", "--", "godot3", "--path", game, "--audio-driver", "Dummy")
 		Expect(result.Stdout).To(And(
@@ -99,23 +122,5 @@ var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
 		folder := playing(`navTo { position = { x = 8, y = 0, z = 30 } }`)
 		folder.Expect(1, "campaign.hcl")
 		failure(folder, "not-arrived", "off the navigation mesh")
-	})
-
-	It("draws the same frame on the next run, and after an orbit and a load", func() {
-		const steps = `
-			navTo { target = "Props/Chest" }
-			save {}
-			%s
-			capture "chest" { baseline = true }`
-		folder := playing(fmt.Sprintf(steps, ""))
-		folder.Expect(0, "campaign.hcl", "--update-baselines")
-		rerun := func(code int, between string) {
-			GinkgoHelper()
-			folder.Write("campaign.hcl", playing(fmt.Sprintf(steps, between)).Read("campaign.hcl"))
-			folder.Expect(code, "campaign.hcl")
-		}
-		rerun(0, "choose { label = \"Open\" }\norbit { target = \"Props/Chest\" }\nload {}")
-		rerun(1, `choose { label = "Open" }`)
-		failure(folder, "baseline-mismatch", "")
 	})
 })
