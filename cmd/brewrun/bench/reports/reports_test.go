@@ -107,7 +107,7 @@ func BenchmarkPage(b *testing.B) {
 	defer stop()
 	tab, closeTab := chromedp.NewContext(allocator)
 	defer closeTab()
-	// busyMS is the processor time of the page's own thread, which other work on the machine does not add to.
+	// busyMS is the processor time of the page's own thread since it was opened, which other work on the machine does not add to.
 	busyMS := func(action chromedp.Action[chromedp.Void]) float64 {
 		_, err := chromedp.Call(tab, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 		check(b, errors.Join(err, chromedp.Do(tab, action)))
@@ -129,6 +129,6 @@ func BenchmarkPage(b *testing.B) {
 		const search = "walk 12"
 		// A query through chromedp would have the page send its whole document, and that would be counted.
 		check(b, chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](`document.querySelector("[type=search]").focus()`)))
-		b.ReportMetric(busyMS(chromedp.KeyEvent(search))/float64(len(search)), "keystroke-cpu-ms")
+		b.ReportMetric((busyMS(chromedp.KeyEvent(search))-largeMS)/float64(len(search)), "keystroke-cpu-ms")
 	}
 }
