@@ -146,6 +146,21 @@ var _ = Describe("index.html in Chromium", Ordered, ContinueOnFailure, func() {
 		page.value("getComputedStyle(document.body).color").Should(Equal("rgb(231, 232, 234)"))
 	})
 
+	It("sets a pass with a warning apart from a clean one", func() {
+		graded := page
+		graded.page = pageAddress(record(func(folder *output.Folder, _ func(int) reporters.Evidence) {
+			passed := reporters.Outcome{Status: reporters.Passed}
+			reporttest.Start(folder, "clean", "lax")
+			reporttest.Attempt(folder, "clean", 1, passed, reporters.Step{Summary: "check"})
+			reporttest.Attempt(folder, "lax", 1, passed, reporters.Step{Summary: "check", Notes: []reporters.Note{{Code: "warning", Message: "no code"}}})
+		}))
+		graded.visit("")
+		graded.text(".verdict h1").Should(HaveSuffix("2 scenarios passed, 1 with a warning"))
+		graded.texts(".scenario-row .mark").Should(HaveExactElements("!", "✓"))
+		graded.texts(".problem.warned .message").Should(HaveExactElements("no code"))
+		graded.texts(".tile h3").Should(HaveExactElements("✓clean"))
+	})
+
 	It("builds only what is in view, with 2,000 scenarios and 10,000 captures", func() {
 		large := page
 		large.page = pageAddress(record(func(folder *output.Folder, image func(int) reporters.Evidence) {

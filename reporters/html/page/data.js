@@ -24,6 +24,19 @@ export function glanceAt(scenario) {
 }
 
 /**
+ * What a pass was warned of, as a conformance check is that breaks a SHOULD.
+ * @param {Scenario} scenario
+ */
+export function warningOf(scenario) {
+  return scenario.status === "passed" ? glanceAt(scenario).notes?.find(({ code }) => code === "warning") : undefined;
+}
+
+/** @param {Scenario} scenario */
+export function standingOf(scenario) {
+  return warningOf(scenario) ? "warned" : scenario.status;
+}
+
+/**
  * @param {Scenario} scenario
  * @param {Attempt} attempt
  * @returns {Step[]}
@@ -57,5 +70,7 @@ export function titleOf({ name, key, profile, repeat }) {
 
 /** Failures first, and otherwise in the campaign's order. */
 export function rankedScenarios() {
-  return report.scenarios.toSorted((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status));
+  /** @param {Scenario} scenario */
+  const rank = (scenario) => statuses.indexOf(scenario.status) - (warningOf(scenario) ? 0.5 : 0);
+  return report.scenarios.toSorted((a, b) => rank(a) - rank(b));
 }

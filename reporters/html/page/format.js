@@ -3,9 +3,9 @@ import { el } from "./dom.js";
 /** @type {Status[]} Worst first. */
 export const statuses = ["failed", "errored", "flaky", "passed", "skipped"];
 
-const marks = { passed: "✓", failed: "✕", errored: "!", flaky: "~", skipped: "–" };
+const marks = { passed: "✓", failed: "✕", errored: "!", flaky: "~", skipped: "–", warned: "!" };
 
-/** @param {Status} status */
+/** @param {Status | "warned"} status */
 export function statusMark(status) {
   return el("span", { class: `mark ${status}`, role: "img", "aria-label": status, title: status }, marks[status]);
 }

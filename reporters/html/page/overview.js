@@ -1,5 +1,5 @@
 import { coverageSection } from "./coverage.js";
-import { glanceAt, rankedScenarios, report, tellingAttempt, titleOf } from "./data.js";
+import { glanceAt, rankedScenarios, report, standingOf, tellingAttempt, titleOf, warningOf } from "./data.js";
 import { el, paged } from "./dom.js";
 import { pictureOf } from "./evidence.js";
 import { failureBox, placeOf } from "./failure.js";
@@ -17,17 +17,23 @@ function verdictText() {
   if (status === "failed") return `${counted(totals.flaky, "flaky scenario")} failed the run`;
   if (errors?.some(({ code }) => code === "unfinished")) return "The run has not finished";
   if (status !== "passed") return totals.errored > 0 ? `${counted(totals.errored, "scenario")} could not be played` : "The run gave no verdict";
-  return `${counted(played, "scenario")} passed${totals.flaky > 0 ? `, ${totals.flaky.toLocaleString()} only on a retry` : ""}`;
+  const warned = report.scenarios.filter(warningOf).length;
+  return [
+    `${counted(played, "scenario")} passed`,
+    totals.flaky > 0 && `${totals.flaky.toLocaleString()} only on a retry`,
+    warned > 0 && `${warned.toLocaleString()} with a warning`,
+  ].filter(Boolean).join(", ");
 }
 
 /** @param {Scenario} scenario */
 function problemCard(scenario) {
-  const { error } = tellingAttempt(scenario);
+  /** @type {Failure | undefined} */
+  const error = tellingAttempt(scenario).error ?? warningOf(scenario);
   const { cover } = glanceAt(scenario);
   const isNew = report.comparison?.new_failures?.some((shift) => shift.scenario === scenario.id);
-  return el("a", { class: `card problem ${scenario.status}`, href: linkTo({ scenario: scenario.id }) },
+  return el("a", { class: `card problem ${standingOf(scenario)}`, href: linkTo({ scenario: scenario.id }) },
     el("div", {},
-      el("h3", {}, statusMark(scenario.status), titleOf(scenario), isNew && el("span", "pill failed", "new")),
+      el("h3", {}, statusMark(standingOf(scenario)), titleOf(scenario), isNew && el("span", "pill failed", "new")),
       el("p", "message", error?.message),
       error?.hint && el("p", "hint", error.hint),
       factLine(el("span", "tag", error?.code), error?.source && placeOf(error.source), error?.location && `at ${error.location}`,
@@ -45,7 +51,8 @@ function passedTile(scenario) {
 }
 
 function notesSection() {
-  const notes = new Map(report.scenarios.flatMap((scenario) => glanceAt(scenario).notes ?? []).map((note) => [note.code + note.message, note]));
+  const notes = new Map(report.scenarios.flatMap((scenario) => glanceAt(scenario).notes?.filter((note) => note !== warningOf(scenario)) ?? [])
+    .map((note) => [note.code + note.message, note]));
   return notes.size > 0 && el("section", {}, el("h2", {}, "Notes"), el("div", "card", paged("lines", [...notes.values()], 10, noteLine)));
 }
 
@@ -54,7 +61,7 @@ export function overviewPage() {
   const ranked = rankedScenarios();
   /** @type {(heading: string, scenarios: Scenario[]) => Child} */
   const problems = (heading, scenarios) => scenarios.length > 0 && el("section", {}, el("h2", {}, heading), paged("cards", scenarios, 20, problemCard));
-  const passed = ranked.filter(({ status }) => status === "passed");
+  const passed = ranked.filter((scenario) => standingOf(scenario) === "passed");
   return [
     el("header", "verdict",
       el("h1", {}, statusMark(report.status), verdictText()),
@@ -65,6 +72,7 @@ export function overviewPage() {
     problems("Failures", ranked.filter(({ status }) => isBroken(status))),
     findingsSection(),
     problems("Flaky", ranked.filter(({ status }) => status === "flaky")),
+    problems("Warnings", ranked.filter(warningOf)),
     passed.length > 0 && el("section", {}, el("h2", {}, "Passed"), paged("tiles", passed, 12, passedTile)),
     coverageSection(),
     notesSection(),

@@ -1,4 +1,4 @@
-import { attemptsOf, report, stepsOf, tellingAttempt, titleOf } from "./data.js";
+import { attemptsOf, report, standingOf, stepsOf, tellingAttempt, titleOf } from "./data.js";
 import { el, fill } from "./dom.js";
 import { placeOf } from "./failure.js";
 import { counted, duration, factLine, statusMark } from "./format.js";
@@ -23,7 +23,7 @@ export function showScenario(main, scenario, route) {
   fill(main, el("div", "scenario",
     el("header", {},
       el("div", {},
-        el("h1", {}, titleOf(scenario), el("span", `pill ${scenario.status}`, scenario.status)),
+        el("h1", {}, titleOf(scenario), el("span", `pill ${standingOf(scenario)}`, standingOf(scenario))),
         factLine(
           scenario.game && `${scenario.game} (${scenario.engine})`, counted(attempt.step_count, "step"), duration(attempt.duration_ms),
           scenario.source && placeOf(scenario.source),

@@ -1,4 +1,4 @@
-import { rankedScenarios, report, tellingAttempt, titleOf } from "./data.js";
+import { rankedScenarios, report, standingOf, tellingAttempt, titleOf, warningOf } from "./data.js";
 import { el } from "./dom.js";
 import { duration, statuses, statusMark } from "./format.js";
 import { amendRoute, currentRoute, linkTo } from "./route.js";
@@ -7,16 +7,17 @@ import { VirtualList } from "./virtual.js";
 /** @param {Scenario} scenario */
 function searchText(scenario) {
   const { campaign, game, engine, tags = [], source } = scenario;
-  const { error } = tellingAttempt(scenario);
+  const error = tellingAttempt(scenario).error ?? warningOf(scenario);
   return [titleOf(scenario), campaign, game, engine, source?.file, error?.code, error?.message, ...tags.map((tag) => `@${tag}`)]
     .join(" ").toLowerCase();
 }
 
 /** @param {Scenario} scenario */
 function scenarioRow(scenario) {
-  const below = tellingAttempt(scenario).error?.message ?? scenario.reason ?? [scenario.campaign, scenario.game].filter(Boolean).join(" · ");
+  const below = (tellingAttempt(scenario).error ?? warningOf(scenario))?.message ?? scenario.reason ??
+    [scenario.campaign, scenario.game].filter(Boolean).join(" · ");
   return el("a", { class: "scenario-row", href: linkTo({ scenario: scenario.id }), title: titleOf(scenario) },
-    statusMark(scenario.status),
+    statusMark(standingOf(scenario)),
     el("span", "name", titleOf(scenario)),
     el("span", "time", scenario.status !== "skipped" && duration(scenario.duration_ms)),
     el("span", "below", below));
