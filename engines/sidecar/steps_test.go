@@ -44,6 +44,7 @@ var _ = Describe("a sidecar session", func() {
 		for _, target := range []string{"all", "debugView", "observerView"} {
 			Expect(north.Dump(ctx, target, "")).Error().To(hasCode(engines.CodeNotAllowed, target))
 		}
+		Expect(north.Call(ctx, "debugView", nil)).Error().To(hasCode(engines.CodeNotAllowed, "more than the seat"))
 		Expect(g.Seat("puller")).Error().To(hasCode(engines.CodeBadArguments, "north/puller, south/puller"))
 	})
 

@@ -162,6 +162,7 @@ func (c *call) stop(ctx context.Context, turn *lease.Handle, force bool, should 
 	if !should() {
 		return false, nil
 	}
+	c.table.lookLast(ctx)
 	if err := c.table.retire(ctx, force); err != nil {
 		return true, engines.AsError(err, engines.CodeLaunch)
 	}
@@ -191,6 +192,9 @@ var gamesStopTool = define(ownTool{
 			c.host.stage.EmitCoverage()
 			if err := c.host.stage.Output.Refresh(); err != nil {
 				return Failed(engines.AsError(err, engines.CodeInternal))
+			}
+			if played, _, _ := c.table.played(); played.failure != nil {
+				c.note("The session did not pass [%s].", played.failure.Code)
 			}
 			return said("Stopped %q. Report: %s", c.table.name, pageOf(c.host.stage))
 		})

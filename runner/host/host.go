@@ -146,13 +146,11 @@ func (h *Host) Close() (dir string, err error) {
 	if h.stage == nil || h.lent {
 		return "", nil
 	}
-	for _, t := range h.tables {
-		t.playing.Lock()
-		err = errors.Join(err, t.retire(h.life, false))
-		t.playing.Unlock()
-	}
 	for _, agent := range h.handles {
 		agent.Leave()
+	}
+	for _, t := range h.tables {
+		err = errors.Join(err, t.close(h.life))
 	}
 	h.endRun()
 	_, unwritten := h.stage.Output.Close()

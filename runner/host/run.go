@@ -49,6 +49,9 @@ func (c *call) campaignAt(path string) (*hcl.Campaign, *engines.Error) {
 		}
 		return served, nil
 	}
+	if path == "" {
+		return nil, engines.Errorf(engines.CodeBadArguments, "there is no campaign to run").WithHint("Give the path of a recording of this session.")
+	}
 	c.host.mu.Lock()
 	draft, recorded := c.host.recordings[path]
 	c.host.mu.Unlock()

@@ -117,6 +117,33 @@ func (t *table) open(setup *hcl.Setup) (*gameCopy, *engines.Error) {
 	return opened, nil
 }
 
+// lookLast keeps a fault that came after the last step, as an agent may idle long before it stops.
+// The caller holds t.playing, and nobody else plays the game.
+func (t *table) lookLast(ctx context.Context) {
+	played := t.running()
+	if played == nil || played.failure != nil {
+		return
+	}
+	if late := played.game.FaultSinceLastStep(ctx); IsFault(late) || late != nil && late.Code == engines.CodeUnreachable {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		played.failure = late
+	}
+}
+
+// close ends the table's game as the host stops.
+func (t *table) close(ctx context.Context) error {
+	t.playing.Lock()
+	defer t.playing.Unlock()
+	if t.identity == "" {
+		t.lookLast(ctx)
+	} else if turn, err := t.lease.Acquire(context.WithoutCancel(ctx), lease.Terms{Holder: "host", Wait: time.Millisecond}); err == nil {
+		t.lookLast(ctx)
+		turn.Release()
+	}
+	return t.retire(ctx, false)
+}
+
 // retire stops the running copy, if there is one, and closes its scenario. The caller holds t.playing.
 func (t *table) retire(ctx context.Context, force bool) error {
 	played := t.running()

@@ -155,6 +155,20 @@ var _ = Describe("a session's report", func() {
 		Entry("on a finding", "finding", args{"title": "The door is upside down"}),
 	)
 
+	DescribeTable("fails on a game error after the last step", func(campaign string, stop bool) {
+		r := newRig(rigOptions{lone: true, campaign: campaign})
+		Expect(r.owner().command("play.later")).To(say())
+		if stop {
+			Expect(r.owner().do("games_stop", nil)).To(say("did not pass [game-error]"))
+		}
+		r.lone.Leave()
+		Expect(r.report().Scenarios[0].Error).To(HaveField("Message", "the timer is undefined"))
+	},
+		Entry("when the game is stopped", gameText, true),
+		Entry("when the agent leaves", gameText, false),
+		Entry("when it leaves an attached game", "game \"g\" {\nengine = \"parlour\"\naddress = \"here\"\n}\n", false),
+	)
+
 	It("ties a finding to evidence that exists", func() {
 		r := newRig(rigOptions{lone: true})
 		r.owner().do("dump", args{"as": "before"})

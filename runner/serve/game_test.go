@@ -66,7 +66,8 @@ func (c *parlourConfig) Open(context.Context, engines.Start) (engines.Session, e
 type board struct {
 	location, text string
 	copy, moves    int
-	faults         []engines.Fault
+	// later are the faults that come after the next look for them.
+	faults, later []engines.Fault
 }
 
 type room struct {
@@ -120,7 +121,7 @@ func (r *room) Frame(context.Context) ([]byte, error) {
 }
 
 func (r *room) Faults(context.Context) (faults []engines.Fault, _ error) {
-	faults, r.faults = r.faults, nil
+	faults, r.faults, r.later = r.faults, r.later, nil
 	return faults, nil
 }
 
@@ -140,6 +141,8 @@ func (r *room) Call(ctx context.Context, name string, args map[string]any) (any,
 		panic("the parlour broke")
 	case "play.error":
 		r.faults = append(r.faults, engines.Fault{Code: engines.CodeGameError, Message: "the lamp is undefined"})
+	case "play.later":
+		r.later = []engines.Fault{{Code: engines.CodeGameError, Message: "the timer is undefined"}}
 	case "play.crash":
 		return nil, engines.Errorf(engines.CodeCrashed, "the game crashed")
 	}

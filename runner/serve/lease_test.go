@@ -84,6 +84,7 @@ var _ = Describe("the lease of a served game", func() {
 	})
 
 	It("outlasts its TTL while a command runs", func() {
+		r.owner().do("games_start", nil) // so that the short turn is not spent on it
 		ann := r.as("ann", "brief")
 		ann.connect()
 		held := later(func() host.Reply { return ann.command("play.hold") })
@@ -122,6 +123,7 @@ var _ = Describe("the lease of a served game", func() {
 	})
 
 	It("drains a command before the next holder starts, and ends a turn at its maximum", func() {
+		r.owner().do("games_start", nil)
 		ann, bob := r.as("ann", "capped"), r.tester("bob")
 		ann.connect()
 		bob.connect()

@@ -83,6 +83,7 @@ func newRig(with rigOptions) *rig {
 	Expect(diags.String()).To(BeEmpty())
 	if with.lone {
 		r.lone = must(r.host.Join(host.Identity{Connected: true}))
+		DeferCleanup(r.lone.Leave) // its turn on an attached game would hold up later specs
 	}
 	server := must(loopback.Serve("", serve.Routes(r.host, serve.Options{Token: token, Mask: masker, Lone: r.lone})))
 	r.url = server.URL

@@ -19,13 +19,19 @@ import (
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 )
 
-// node runs a script with the official packages at hand, and returns its output.
-func node(project *clitest.Project, script string, arguments ...string) []byte {
+// nodeCommand prepares a script to run with the official packages at hand.
+func nodeCommand(project *clitest.Project, script string, arguments ...string) *exec.Cmd {
 	GinkgoHelper()
 	cmd := exec.Command(clitest.Tool("conda/node22/bin/node"), append([]string{script}, arguments...)...)
 	cmd.Dir, cmd.Stderr = project.Dir, GinkgoWriter
 	cmd.Env = append(append(os.Environ(), project.Env...), "NODE_PATH="+clitest.Tool("npm/mcp/node_modules"), "HOME="+project.Dir)
-	out, err := cmd.Output()
+	return cmd
+}
+
+// node runs a script, and returns its output.
+func node(project *clitest.Project, script string, arguments ...string) []byte {
+	GinkgoHelper()
+	out, err := nodeCommand(project, script, arguments...).Output()
 	Expect(err).NotTo(HaveOccurred(), "%s", out)
 	return out
 }
@@ -125,8 +131,9 @@ var _ = It("passes the official conformance scenarios that need no fixture tools
 		request.Out.Header.Set("Authorization", "Bearer "+listening.token)
 	}})
 	defer front.Close()
+	// One start of the suite runs them all. It exits with 1, for the scenarios that want its fixture tools.
+	out, _ := nodeCommand(project, clitest.Tool("npm/mcp/node_modules/.bin/conformance"), "server", "--url", front.URL+"/mcp").Output()
 	for _, scenario := range []string{"server-initialize", "ping", "tools-list", "logging-set-level", "server-sse-multiple-streams", "dns-rebinding-protection"} {
-		out := node(project, clitest.Tool("npm/mcp/node_modules/.bin/conformance"), "server", "--url", front.URL+"/mcp", "--scenario", scenario)
-		Expect(string(out)).To(MatchRegexp(`Passed: [1-9]\d*/\d+, 0 failed`), scenario)
+		Expect(string(out)).To(MatchRegexp(` %s: [1-9]\d* passed, 0 failed`, scenario))
 	}
 })

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -17,6 +18,25 @@ import (
 const advancing = `scenario "s" {
   advance { ticks = 6 }
 }`
+
+// newSocket is a path that is short enough for a socket.
+func newSocket() string {
+	GinkgoHelper()
+	if runtime.GOOS == "windows" {
+		Skip("a named pipe cannot be awaited as a file")
+	}
+	dir, err := os.MkdirTemp("", "b")
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(os.RemoveAll, dir)
+	return filepath.Join(dir, "s")
+}
+
+// startByHand runs Tug until it loses its host, or finds none.
+func startByHand(socket string, args ...string) {
+	game := exec.Command(tug, args...)
+	game.Env = append(os.Environ(), "PLAYERTHREE_SIDECAR_SOCKET="+socket)
+	_ = game.Run()
+}
 
 var _ = Describe("a sidecar campaign", func() {
 	It("plays the sample, with its exact ropes and ticks", func() {
@@ -38,13 +58,7 @@ var _ = Describe("a sidecar campaign", func() {
 	})
 
 	It("plays every scenario on one game that was started by hand, even after a failure", func() {
-		if runtime.GOOS == "windows" {
-			Skip("a named pipe cannot be awaited as a file")
-		}
-		dir, err := os.MkdirTemp("", "b")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(os.RemoveAll, dir)
-		socket := filepath.Join(dir, "s")
+		socket := newSocket()
 		folder := clitest.NewProject(map[string]string{"campaign.hcl": fmt.Sprintf(`
 game "tug" {
   engine  = "sidecar"
@@ -59,9 +73,7 @@ scenario "s" {
 }`, socket)})
 		run := folder.Start("campaign.hcl")
 		Eventually(func() (os.FileInfo, error) { return os.Stat(socket) }).Should(HaveField("Mode()", os.ModeSocket|0o600))
-		game := exec.Command(tug)
-		game.Env = append(os.Environ(), "PLAYERTHREE_SIDECAR_SOCKET="+socket)
-		_ = game.Run()
+		startByHand(socket)
 		Expect(clitest.Finish(run).Code).To(Equal(1))
 		Expect(folder.Report().Totals).To(And(HaveField("Failed", 1), HaveField("Passed", 1)))
 	})
@@ -109,8 +121,23 @@ scenario "u" {
 		output := project("", "", `scenario "s" {
   capture {}
   navTo { target = "rope" }
+  dump { target = "rope" }
+  call { name = "cheat" }
 }`).Expect(2, "check", "campaign.hcl").Output()
-		Expect(output).To(And(ContainSubstring("cannot do capture"), ContainSubstring("cannot do navTo")))
+		Expect(output).To(And(ContainSubstring("cannot do capture"), ContainSubstring("cannot do navTo"), ContainSubstring(`no target "rope"`), ContainSubstring(`no command "cheat"`)))
+	})
+
+	It("refuses a step that needs a missing hook before it plays any", func() {
+		folder := project("", "", `scenario "dump" {
+  advance { ticks = 1 }
+  dump { target = "debugView" }
+}
+scenario "call" {
+  advance { ticks = 1 }
+  call { name = "forfeit" }
+}`)
+		Expect(folder.Expect(2, "campaign.hcl").Stdout).To(And(ContainSubstring("no debugView hook"), ContainSubstring("no forfeit hook")))
+		Expect(folder.Report().Scenarios).To(HaveEach(HaveField("Steps", Not(ContainElement(HaveField("Step", "advance"))))))
 	})
 
 	It("is explored by its intents, into a repro that fails until the bug is fixed", func() {
@@ -136,6 +163,19 @@ var _ = Describe("brewrun conform sidecar", func() {
 	It("passes one that only earns a warning, through the shim", func() {
 		result := clitest.NewProject(nil).Expect(0, "conform", "sidecar", "--run", "^E(9|16|21) ", "--call-timeout", "1m", "--", tug, "--fault", "trusts-arguments", "--", clitest.Binary(), "sidecar")
 		Expect(result.Stdout).To(ContainSubstring("warning: E16"))
+	})
+
+	It("checks an engine that is started by hand, over several connections", func() {
+		socket := newSocket()
+		folder := clitest.NewProject(nil)
+		run := folder.Start("conform", "sidecar", "--address", socket, "--run", "^E(9|21) ", "--call-timeout", "1m")
+		Eventually(func() <-chan struct{} {
+			startByHand(socket, "--fault", "closes-silently")
+			return run.Exited
+		}).WithPolling(100 * time.Millisecond).Should(BeClosed())
+		Expect(clitest.Finish(run).Code).To(Equal(1))
+		Expect(folder.Report().Totals).To(And(HaveField("Passed", 1), HaveField("Failed", 1)))
+		Expect(socket).NotTo(BeAnExistingFile())
 	})
 
 	It("gives no verdict on a program that never connects", func() {
