@@ -44,6 +44,8 @@ linters:
           allow: [github.com/brewrun/brewrun/engines, github.com/brewrun/brewrun/reporters, github.com/brewrun/brewrun/conformance]
           deny: [{ pkg: github.com/brewrun/brewrun, desc: conformance imports only engines and reporters }]
   exclusions:
+    # Specs of did-you-mean misspell on purpose.
+    rules: [{ path: _test\.go, linters: [misspell] }]
     presets: [std-error-handling]
 
 formatters:
