@@ -65,8 +65,7 @@ func (r *run) play(ctx context.Context, planned Planned) {
 			outcome.Reason = r.reasonToSkip(ctx, planned)
 		}
 		if outcome.Reason == "" {
-			outcome = r.attempt(ctx, planned, trace)
-			outcome.Retrying = number <= retries && ctx.Err() == nil && outcome.Error != nil && retryable(engines.Code(outcome.Error.Code))
+			outcome = r.attempt(ctx, planned, trace, number <= retries)
 		}
 		trace.Emit(reporters.Event{Type: reporters.AttemptFinished, Outcome: &outcome})
 		if !outcome.Retrying {
@@ -92,13 +91,16 @@ func (r *run) reasonToSkip(ctx context.Context, planned Planned) string {
 	return ""
 }
 
-func (r *run) attempt(ctx context.Context, planned Planned, trace *Trace) reporters.Outcome {
+func (r *run) attempt(ctx context.Context, planned Planned, trace *Trace, mayRetry bool) reporters.Outcome {
 	trace.Emit(reporters.Event{Type: reporters.AttemptStarted})
 	game, used := r.pool.take(ctx, planned.Declared.Setup)
 	outcome, failure := game.NewPlayer(planned.Title(), trace).PlayScenario(ctx, planned.Declared, used)
+	// A game that dies while starting has crashed too, though it is reported as not starting.
+	died := game.hasExited()
 	if err := r.pool.giveBack(ctx, game, failure == nil); err != nil && failure == nil {
 		failure = failureAt(planned.Declared.Setup.Game, engines.AsError(err, engines.CodeLaunch))
 		outcome.Status, outcome.Error = StatusOf(failure.Error), failure.Reported()
 	}
+	outcome.Retrying = mayRetry && failure != nil && !died && retryable(failure.Code) && ctx.Err() == nil
 	return outcome
 }

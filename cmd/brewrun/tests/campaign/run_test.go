@@ -102,6 +102,12 @@ var _ = Describe("a run", func() {
 		clitest.NewProject(map[string]string{"c.hcl": text}).Expect(1, "c.hcl")
 	})
 
+	It("never retries a game that dies while starting", func() {
+		project := clitest.NewProject(map[string]string{"c.hcl": strings.Replace(sandbox, `"sandbox"`, `"sandbox", "--wat"`, 1) + observing})
+		project.Expect(3, "c.hcl", "--retries", "2")
+		Expect(project.Report().Scenarios[0].OtherAttempts).To(BeEmpty())
+	})
+
 	It("keeps sensitive values out of every output, and game text as text", func() {
 		const secret = `s3cr"et<&>wörd`
 		project := clitest.NewProject(map[string]string{"c.hcl": "variable \"pw\" { sensitive = true }\n" + sandbox + `scenario "<b>\u0001]]>" {
