@@ -29,7 +29,8 @@ namespace Brewrun.Runtime
         /// <summary>Whether the type, or one of its bases, has this simple, full or assembly-qualified name.</summary>
         public static bool IsNamed(Type type, string name) => type != null && (type.Name == name || type.FullName == name.Split(',')[0] || IsNamed(type.BaseType, name));
 
-        public static bool IsBuiltIn(Type type) => type.Namespace?.Split('.')[0] is "UnityEngine" or "UnityEditor" or "TMPro";
+        // An array has the namespace of its items.
+        public static bool IsBuiltIn(Type type) => !type.IsArray && type.Namespace?.Split('.')[0] is "UnityEngine" or "UnityEditor" or "TMPro";
 
         /// <summary>A type that can be added to an object. As in Gamebrew, Unity's own wins a clash.</summary>
         public static Type Addable(string name)

@@ -30,9 +30,12 @@ namespace Brewrun.Runtime
             Vector3Int v => new JObject { ["x"] = v.x, ["y"] = v.y, ["z"] = v.z },
             Bounds b => new JObject { ["center"] = Leaf(b.center), ["size"] = Leaf(b.size) },
             // Unity's other types have properties that compute without end, or log errors when asked at the wrong time.
-            _ when Types.IsBuiltIn(value.GetType()) => value.ToString(),
+            _ when Types.IsBuiltIn(value.GetType()) => Text(value),
             _ => null,
         };
+
+        // Most of them print only the name of their type.
+        static JToken Text(object value) => value.ToString() == value.GetType().ToString() ? Dump.Opaque(value) : (JToken)value.ToString();
 
         public override bool Shows(MemberInfo member, object owner)
         {

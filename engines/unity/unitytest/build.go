@@ -1,7 +1,6 @@
 package unitytest
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -169,7 +168,7 @@ func (b *Builder) Host() ([]string, error) {
 	for _, path := range append(slices.Collect(maps.Values(all)), program) {
 		files[filepath.Base(path)] = path
 	}
-	folder := filepath.Join(b.Cache, fmt.Sprintf("host-%.12x", sha256.Sum256(fmt.Append([]byte(runtimeConfig), files))))
+	folder := filepath.Join(b.Cache, "host-"+digest(runtimeConfig, files))
 	return []string{b.Dotnet(), filepath.Join(folder, "Host.dll")}, produce(folder, func(draft string) error { return assemble(draft, files) })
 }
 

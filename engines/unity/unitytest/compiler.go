@@ -4,7 +4,6 @@ package unitytest
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -75,21 +74,29 @@ func (c *Compiler) arguments(assembly Assembly) []string {
 	return args
 }
 
-// Compile returns the assembly's path.
-func (c *Compiler) Compile(assembly Assembly) (string, error) {
-	var text []byte
-	for _, path := range append(slices.Clone(assembly.Sources), assembly.Rules) {
+// read returns each file's name and text, but not its folder, so that checkouts share what they build.
+func (a Assembly) read() (text string, err error) {
+	var all []byte
+	for _, path := range append(slices.Clone(a.Sources), a.Rules) {
 		data, err := os.ReadFile(path)
 		if err != nil && path != "" {
 			return "", err
 		}
-		text = append(text, data...)
+		all = fmt.Appendf(all, "%s %d\n%s", filepath.Base(path), len(data), data)
+	}
+	return string(all), nil
+}
+
+// Compile returns the assembly's path.
+func (c *Compiler) Compile(assembly Assembly) (string, error) {
+	text, err := assembly.read()
+	if err != nil {
+		return "", err
 	}
 	// A symbol that the source never tests cannot change it.
-	assembly.Defines = slices.DeleteFunc(slices.Clone(assembly.Defines), func(symbol string) bool { return !strings.Contains(string(text), symbol) })
-	args := c.arguments(assembly)
-	folder := filepath.Join(c.Cache, fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(text, args))))
-	name := assembly.Name + ".dll"
+	assembly.Defines = slices.DeleteFunc(slices.Clone(assembly.Defines), func(symbol string) bool { return !strings.Contains(text, symbol) })
+	csc, args, name := c.sdk("Roslyn/bincore/csc.dll"), c.arguments(assembly), assembly.Name+".dll"
+	folder := filepath.Join(c.Cache, digest(csc, args, name, text))
 	if assembly.Rules != "" {
 		args = append(args, "-analyzerconfig:"+assembly.Rules)
 	}
@@ -97,9 +104,12 @@ func (c *Compiler) Compile(assembly Assembly) (string, error) {
 		if c.pipe == "" {
 			c.pipe = "brewrun-" + rand.Text()
 		}
-		command := []string{c.sdk("Roslyn/bincore/csc.dll"), "-shared:" + c.pipe, "-keepalive:20", "-out:" + filepath.Join(draft, name)}
+		command := []string{csc, "-shared:" + c.pipe, "-keepalive:20", "-out:" + filepath.Join(draft, name)}
 		if output, err := c.run(slices.Concat(command, args, assembly.Sources)...); err != nil {
 			return fmt.Errorf("%s %v: %w\n%s", assembly.Name, assembly.Defines, err, output)
+		}
+		if now, _ := assembly.read(); now != text {
+			return fmt.Errorf("the source of %s changed while it compiled", assembly.Name)
 		}
 		return nil
 	})
@@ -111,36 +121,13 @@ func (c *Compiler) run(args ...string) ([]byte, error) {
 	return cmd.CombinedOutput()
 }
 
-// Close shuts down the compiler's server, if one was needed.
+// Close shuts down the compiler's server, if one was needed, and drops old builds.
 func (c *Compiler) Close() {
+	prune(c.Cache)
 	if c.pipe != "" {
 		_, _ = c.run(c.sdk("Roslyn/bincore/VBCSCompiler.dll"), "-pipename:"+c.pipe, "-shutdown")
 		c.pipe = ""
 	}
-}
-
-// produce fills a folder unless it exists. Other processes see it whole or not at all.
-func produce(folder string, fill func(draft string) error) error {
-	if exists(folder) {
-		return nil
-	}
-	draft := folder + "." + rand.Text()
-	defer os.RemoveAll(draft)
-	if err := os.MkdirAll(draft, 0o755); err != nil {
-		return err
-	}
-	if err := fill(draft); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, folder); !exists(folder) {
-		return err
-	}
-	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func sources(folders ...string) (paths []string) {

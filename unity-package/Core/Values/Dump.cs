@@ -1,8 +1,11 @@
 using System;
 using System.Collections;
 using System.Collections.Generic;
+using System.ComponentModel;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Text;
 using Newtonsoft.Json.Linq;
 
 namespace Brewrun.Core
@@ -10,6 +13,8 @@ namespace Brewrun.Core
     /// <summary>One object graph as JSON. What is cut short or unreadable is {"__error": why}, never a part that could pass for the whole.</summary>
     public sealed class Dump
     {
+        internal const string ErrorKey = "__error";
+
         const int MaxItems = 4096, MaxValues = 100_000;
 
         readonly Codec codec;
@@ -65,7 +70,7 @@ namespace Brewrun.Core
             {
                 null => JValue.CreateNull(),
                 JToken json => json,
-                Enum or Delegate or MemberInfo or IntPtr or UIntPtr or Guid or TimeSpan or Uri => value.ToString(),
+                Enum or Delegate or MemberInfo or IntPtr or UIntPtr or Guid or TimeSpan or Uri or StringBuilder or Version => value.ToString(),
                 IConvertible or DateTimeOffset => new JValue(value),
                 _ => codec.Leaf(value),
             };
@@ -77,7 +82,7 @@ namespace Brewrun.Core
             if (value is IEnumerator)
                 return Error("it is an iterator");
             if (!(value is IEnumerable sequence) || !IsCollection(value))
-                return Fields(value);
+                return IsMachinery(value) ? Opaque(value) : Fields(value);
             var items = (value is IDictionary keyed ? keyed.Keys : sequence).Cast<object>().Take(MaxItems + 1).ToList();
             if (items.Count > MaxItems)
                 return Error($"it has over {MaxItems} items");
@@ -89,15 +94,27 @@ namespace Brewrun.Core
             return entries.Count == items.Count ? entries : Error("its keys do not differ as text");
         }
 
+        // .NET's own getters can block or act: reading a Task's Result would hang the main thread.
+        static bool IsMachinery(object value)
+        {
+            var type = value.GetType();
+            var plain = value is ITuple || type.Namespace == "System.Numerics" || type.IsGenericType && type.GetGenericTypeDefinition() == typeof(KeyValuePair<,>);
+            return !plain && type.Namespace?.Split('.')[0] == "System";
+        }
+
         static bool IsCollection(object value) =>
             value is ICollection || value.GetType().GetInterfaces().Any(face => face.IsGenericType && face.GetGenericTypeDefinition() == typeof(IReadOnlyCollection<>));
 
         bool IsUsual(MemberInfo member) => member switch
         {
             FieldInfo field => !field.Name.StartsWith('<') && !typeof(Delegate).IsAssignableFrom(field.FieldType),
-            PropertyInfo property => properties && property.GetMethod.IsPublic && !property.IsDefined(typeof(ObsoleteAttribute)) && !IsLazy(property.PropertyType),
+            PropertyInfo property => properties && property.GetMethod.IsPublic && !IsHidden(property) && !IsLazy(property.PropertyType),
             _ => false,
         };
+
+        // Unity.Mathematics hides a hundred swizzles on each vector this way, and each has a hundred more.
+        static bool IsHidden(PropertyInfo property) =>
+            property.IsDefined(typeof(ObsoleteAttribute)) || property.GetCustomAttribute<EditorBrowsableAttribute>()?.State == EditorBrowsableState.Never;
 
         static bool IsLazy(Type type) => type.IsGenericType && type.GetGenericTypeDefinition() == typeof(IEnumerable<>);
 
@@ -113,6 +130,9 @@ namespace Brewrun.Core
             }
         }
 
-        static JObject Error(string why) => new JObject { ["__error"] = why };
+        /// <summary>Stands for a value that has no JSON form.</summary>
+        public static JObject Opaque(object value) => Error("it is of type " + value.GetType().Name);
+
+        static JObject Error(string why) => new JObject { [ErrorKey] = why };
     }
 }

@@ -50,7 +50,11 @@ namespace Brewrun.Core
                     yield return null;
                 result = coroutine.Current;
             }
-            yield return codec.Reply(result);
+            var reply = codec.Reply(result);
+            // A Task or a WaitForSeconds means that the verb's work is not done.
+            if (reply[Dump.ErrorKey] is { } why)
+                throw new Refusal(Refusal.Failed, $"its reply cannot be written, as {why}. To wait, a verb must return IEnumerator and yield null");
+            yield return reply;
         }
 
         static object Bind(ParameterInfo parameter, JToken given, Codec codec)

@@ -29,6 +29,12 @@ namespace Cellar
                 Debug.Log("drip");
         }
 
+        [BridgeVerb("mishap.nap", "Waits as a coroutine would, which a verb cannot.")]
+        static IEnumerator Nap()
+        {
+            yield return new WaitForSeconds(1);
+        }
+
 #if UNITY_EDITOR
         [BridgeVerb("mishap.reload", "Counts a run in the file runs, and is cut short by a reload.")]
         static IEnumerator Reload()

@@ -65,6 +65,9 @@ namespace Cellar
             var title = Panel<TextMeshProUGUI>(hud, "Title", (60, 255), (100, 12), Gold);
             title.text = "The <b>cellar</b> is dark.";
             Panel<Text>(hud, "Hidden", (60, 235), (100, 12), default).text = "Game over";
+            var ending = Child(hud, new GameObject("Ending", new RectTransform()), (0, 0, 0));
+            ending.AddComponent<Canvas>().enabled = false;
+            Panel<Text>(ending, "Verdict", (60, 215), (100, 12), Gold).text = "You win";
             AddButton(hud, "Light the torch", 50, () => title.text = "The torch is lit.");
             AddButton(hud, "Pull the lever", 130, () => throw new InvalidOperationException("the lever is stuck"));
             AddButton(hud, "Leave", 210, null).interactable = false;

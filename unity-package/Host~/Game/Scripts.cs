@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading.Tasks;
 using Brewrun;
 using UnityEngine;
 using UnityEngine.InputSystem;
@@ -23,6 +24,10 @@ namespace Cellar
         public List<string> Pressed { get; } = new List<string>();
         public (string Name, Vector3 Place) Home { get; set; } = ("Loft", new Vector3(1, 2, 3));
         public int[] Hoard { get; } = new int[5000];
+        public Vector3[] Route { get; } = { new Vector3(1, 0, 2) };
+        public Transform[] Foes { get; } = Array.Empty<Transform>();
+        public Task<int> Loading { get; } = new TaskCompletionSource<int>().Task;
+        public WaitForSeconds Nap { get; } = new WaitForSeconds(1);
         public string Held { get; private set; } = "";
         public string Note { get; set; }
         public int Clicks { get; private set; }

@@ -68,8 +68,10 @@ namespace Brewrun.Runtime
             return RectTransformUtility.WorldToScreenPoint(camera, box.TransformPoint(box.rect.center));
         }
 
+        // A nested canvas that is switched off hides its graphics, though they then name the canvas around it as theirs.
         static bool Shows(Graphic graphic) =>
-            graphic.isActiveAndEnabled && graphic.canvas != null && graphic.canvas.rootCanvas.enabled && !graphic.canvasRenderer.cull &&
+            graphic.isActiveAndEnabled && graphic.canvas != null && graphic.canvas.rootCanvas.enabled &&
+            graphic.GetComponentInParent<Canvas>().enabled && !graphic.canvasRenderer.cull &&
             graphic.color.a * graphic.canvasRenderer.GetInheritedAlpha() > 0 && graphic.transform.lossyScale.x * graphic.transform.lossyScale.y != 0;
 
         static IEnumerable<string> Read(IEnumerable<Graphic> graphics) => graphics.Where(Shows)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -35,6 +36,25 @@ var _ = Describe("the package", func() {
 
 	It("has a sample that compiles in a release build", func() {
 		Expect(builder().Sample(unitytest.Variant{})).To(BeARegularFile())
+	})
+
+	It("is never built from stale source, and keeps only recent builds", func() {
+		folder := clitest.NewProject(map[string]string{"A.cs": "class A {}", "cache/notes/kept": ""})
+		own := &unitytest.Compiler{Root: builder().Root, Cache: folder.Path("cache")}
+		DeferCleanup(own.Close)
+		compile := func() string {
+			return must(own.Compile(unitytest.Assembly{Name: "A", Sources: []string{folder.Path("A.cs")}}))
+		}
+		old := compile()
+		folder.Write("A.cs", "class B {}")
+		current := compile()
+		Expect(current).NotTo(Equal(old))
+		for _, path := range must(filepath.Glob(folder.Path("cache/*"))) {
+			Expect(os.Chtimes(path, time.Time{}, time.Now().AddDate(0, -1, 0))).To(Succeed())
+		}
+		Expect(compile()).To(Equal(current))
+		own.Close()
+		Expect(filepath.Glob(folder.Path("cache/*"))).To(ConsistOf(filepath.Dir(current), folder.Path("cache/notes")))
 	})
 
 	It("has a .meta file, with a GUID of its own, for exactly what Unity imports", func() {

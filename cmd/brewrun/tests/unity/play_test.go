@@ -28,7 +28,8 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 
 	It("moves, looks, presses, clicks, sets and calls", func() {
 		play(host.folder, 0, attached(freshStart+`watch "spikes" { component = "Spikes" }`)+scenario("s", `
-			assert { that = "view.location == 'Cellar' && view.text contains 'The cellar is dark.' && not (view.text contains 'Game over')" }
+			assert { that = "view.location == 'Cellar' && view.text contains 'The cellar is dark.' && not (view.text matches 'Game over|You win')" }
+			assert { that = "state.player.Route[0].z == 2 && len(state.player.Foes) == 0 && state.player._unread == ['Hoard', 'Loading', 'Nap']" }
 			look { yaw = 90 }
 			move { direction = "forward"; duration = "1s" }
 			assert { that = "abs(view.position.x - 3.5) < 0.1 && abs(view.position.z + 8) < 0.1 && !state.spikes.Sprung" }
@@ -74,6 +75,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 			`call { name = "mishap.chatter"; args = {lines = 3000} }`:         {"game-error", "the cask leaks"},
 			`call { name = "cellar.give"; args = {item = "a", cnt = 1} }`:     {"bad-arguments", "cnt"},
 			`assert { that = "1 not in state.player.Hoard"; timeout = "1s" }`: {"unknown-field", "Hoard"},
+			`call { name = "mishap.nap" }`:                                    {"rejected", "yield null"},
 			`call { name = "mishap.stop" }`:                                   {"game-error", "left Play Mode"},
 			"call { name = \"test.spawnWall\"; args = {x = 3, z = 4, width = 20, length = 0.4} }\nnavTo { position = {x = 0, y = 0, z = 8} }\n": {"not-arrived", "something blocks the way"},
 		}
@@ -105,7 +107,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 			call "wall" { name = "test.spawnWall"; args = {x = 2, z = 0, width = 9, length = 0.4} }
 			call "around" { name = "play.navTo"; args = {target = "Props/Chest"} }
 			call "gone" { name = "test.despawnWall" }
-			assert { that = "result.wall.hasNavMesh && result.around.cornerCount > 2 && result.gone.destroyed" }
+			assert { that = "result.wall.hasNavMesh && result.around.cornerCount > 2 && len(result.around.corners) == result.around.cornerCount && result.gone.destroyed" }
 			scene { path = "Assets/Loft.unity" }
 			navTo { position = {x = 8, y = 0, z = 8} }
 			call "aim" { name = "play.setLook"; args = {yaw = 200, pitch = 40} }

@@ -7,7 +7,8 @@ namespace UnityEngine.UI
 {
     public abstract class Graphic : MonoBehaviour
     {
-        public Canvas canvas => GetComponentInParent<Canvas>();
+        // As in uGUI, a canvas that is switched off is passed over for the one around it.
+        public Canvas canvas => GetComponentInParent<Canvas>() is { enabled: false } off ? off.transform.parent?.GetComponentInParent<Canvas>() : GetComponentInParent<Canvas>();
         public CanvasRenderer canvasRenderer => (CanvasRenderer)(gameObject.GetComponent(typeof(CanvasRenderer)) ?? gameObject.AddComponent<CanvasRenderer>());
         public virtual Color color { get => canvasRenderer.Tint; set => canvasRenderer.Tint = value; }
     }

@@ -18,6 +18,7 @@ namespace UnityEngine
     }
 
     public class AsyncOperation { public bool isDone => true; }
+    public sealed class WaitForSeconds { public WaitForSeconds(float seconds) { } }
 
     public class Application
     {
