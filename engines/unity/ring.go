@@ -13,6 +13,8 @@ const (
 	ringSize = 500
 	// leastOverlap is how many lines must recur for two readings of a full ring to count as joined.
 	leastOverlap = 16
+	// longGap is time enough for a game that logs each frame to fill the ring.
+	longGap = 2 * time.Second
 )
 
 // keepUp reads Gamebrew's ring during a long step, before the game or brewrun's own polling can fill it.
@@ -41,6 +43,9 @@ func (c *console) readRing(ctx context.Context) error {
 	}
 	fresh, joined := newLines(c.ring, page.Logs)
 	c.add(undouble(fresh))
+	if kept := page.Logs[:len(page.Logs)-len(fresh)]; len(page.Logs) == ringSize && time.Since(c.readAt) > longGap && repeats(kept) {
+		joined = false
+	}
 	if !joined {
 		c.Fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, or install brewrun's Unity package, which keeps every error.")
 	}
@@ -73,10 +78,28 @@ func newLines(before, now []logLine) ([]logLine, bool) {
 	return now, false
 }
 
+// repeats reports whether the game's lines go round in a cycle, so that finding them again proves nothing.
+func repeats(lines []logLine) bool {
+	if slices.ContainsFunc(lines, logLine.isChatter) {
+		return false
+	}
+	for period := 1; period <= len(lines)/2; period++ {
+		if slices.Equal(lines[period:], lines[:len(lines)-period]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isChatter reports whether Gamebrew itself logged the line, for one of brewrun's verbs.
+func (l logLine) isChatter() bool {
+	return l.Type == "log" && strings.HasPrefix(l.Message, "[bridge] run=")
+}
+
 // undouble drops Gamebrew's second copy of each message, and its own chatter.
 func undouble(lines []logLine) (single []logLine) {
 	for i := 0; i < len(lines); i++ {
-		if line := lines[i]; line.Type != "log" || !strings.HasPrefix(line.Message, "[bridge] run=") {
+		if line := lines[i]; !line.isChatter() {
 			single = append(single, line)
 		}
 		if i+1 < len(lines) && lines[i+1] == lines[i] {

@@ -37,3 +37,10 @@ var _ = DescribeTable("two readings of Gamebrew's ring",
 	Entry("overflowed from empty", nil, numbered(0, 500), 500, false),
 	Entry("full of one repeating pair", slices.Repeat(numbered(0, 2), 250), slices.Repeat(numbered(0, 2), 250), 2, true),
 )
+
+var _ = DescribeTable("lines that are found again after a long step",
+	func(lines []logLine, doubtful bool) { Expect(repeats(lines)).To(Equal(doubtful)) },
+	Entry("prove nothing if they go round", slices.Repeat(numbered(0, 3), 100)[1:], true),
+	Entry("are a join if they differ", numbered(0, 300), false),
+	Entry("are a join if a verb logged among them", slices.Repeat([]logLine{{Type: "log", Message: "[bridge] run=0 dump"}}, 300), false),
+)

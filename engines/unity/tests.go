@@ -60,7 +60,8 @@ func (s *Session) runTests(ctx context.Context, args bridge.Args) (testRun, erro
 		return begun, err
 	}
 	if !begun.Started {
-		return begun, engines.Errorf(engines.CodeRejected, "the Editor is already running tests for someone else")
+		return begun, engines.Errorf(engines.CodeRejected, "the Editor is already running tests for someone else").
+			WithHint("Wait for them to end. If they were cancelled, brewrun's package starts afresh on a call of editor.runTests with force = true.")
 	}
 	for {
 		var run testRun

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -144,6 +145,19 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		Entry("an exception, which is not of type error", chatter(0), press, "game-error", "NullReferenceException"),
 		Entry("an exception beyond the default 50 lines", chatter(100), press, "game-error", "NullReferenceException"),
 		Entry("an exception pushed out of the ring", chatter(300), press, "game-error", "overflowed"),
+		Entry("an exception pushed out by one repeating line", func(s *Stock) {
+			drip := func(s *Stock) {
+				for range 300 {
+					s.Log("log", "drip")
+				}
+			}
+			drip(s)
+			during("play.sendKey", func(s *Stock) {
+				s.Log("exception", "NullReferenceException")
+				drip(s)
+				time.Sleep(2100 * time.Millisecond)
+			})(s)
+		}, press, "game-error", "overflowed"),
 		Entry("an exception that was there before too", func(s *Stock) {
 			s.Log("exception", "NullReferenceException")
 			chatter(0)(s)
