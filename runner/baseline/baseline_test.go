@@ -51,6 +51,7 @@ var _ = Describe("comparing images", func() {
 		Entry("a dimmer light", window(205), steps.ImageBaseline{}, "1600 pixels (16%) differ from the baseline"),
 		Entry("a dimmer light, allowed", window(205), steps.ImageBaseline{ColorTolerance: new(0.1)}, ""),
 		Entry("a blot", scene(blot), steps.ImageBaseline{}, "100 pixels (1%) differ from the baseline"),
+		Entry("a speck", scene(map[image.Rectangle]uint8{image.Rect(70, 70, 71, 71): 255}), steps.ImageBaseline{}, "1 pixel (0.01%) differs from the baseline"),
 		Entry("a blot within the tolerance", scene(blot), steps.ImageBaseline{Tolerance: 0.01}, ""),
 		Entry("a masked blot", scene(blot), steps.ImageBaseline{Mask: []steps.Region{{X: 70, Y: 70, Width: 10, Height: 10}}}, ""),
 		Entry("a blot, where a mask elsewhere must not water down the tolerance", scene(blot),

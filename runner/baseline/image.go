@@ -75,10 +75,13 @@ func CompareImage(baseline []byte, frame image.Image, how steps.ImageBaseline) (
 	if err != nil || share <= how.Tolerance {
 		return nil, err
 	}
-	message := fmt.Sprintf("%d pixels (%.2g%%) differ from the baseline", differing, 100*share)
+	wording := "%d pixels (%.2g%%) differ from the baseline"
 	if share >= 0.1 {
-		message = fmt.Sprintf("%d pixels (%.0f%%) differ from the baseline", differing, 100*share)
+		wording = "%d pixels (%.0f%%) differ from the baseline"
+	} else if differing == 1 {
+		wording = "%d pixel (%.2g%%) differs from the baseline"
 	}
+	message := fmt.Sprintf(wording, differing, 100*share)
 	if how.Tolerance > 0 {
 		message += fmt.Sprintf(", where %.3g%% may", 100*how.Tolerance)
 	}

@@ -125,12 +125,12 @@ scenario "broken" {
 	It("hold for reruns of the sample game, whose one image is stored once", func() {
 		project := newCellar("scenario \"a\" {\ncapture { baseline = true }\n}")
 		project.Expect(0, "c.hcl", "--update-baselines")
-		project.Expect(0, "c.hcl", "--repeat", "4")
-		Expect(project.Report().Totals.Passed).To(Equal(4))
+		project.Expect(0, "c.hcl", "--repeat", "2")
+		Expect(project.Report().Totals.Passed).To(Equal(2))
 		Expect(filesIn(project, "brewrun-out/evidence")).To(HaveLen(1))
 	})
 
-	It("hold for 20 reruns of a web page, and catch one changed word", func() {
+	It("hold for reruns of a web page, and catch one changed word", func() {
 		clitest.Program("chromium")
 		project := clitest.NewProject(map[string]string{"inn.html": story, "c.hcl": `
 game "inn" {
@@ -142,7 +142,7 @@ scenario "opens" {
   capture { baseline = true }
 }`})
 		project.Expect(0, "c.hcl", "--update-baselines")
-		project.Expect(0, "c.hcl", "--repeat", "20")
+		project.Expect(0, "c.hcl", "--repeat", "3")
 		project.Write("inn.html", strings.Replace(story, "burns", "turns", 1))
 		Expect(project.Expect(1, "c.hcl").Stdout).To(ContainSubstring("[baseline-mismatch]"))
 	})

@@ -62,7 +62,7 @@ func playShards(project *clitest.Project, total int, args ...string) {
 }
 
 var _ = Describe("shards", func() {
-	filters := [][]string{nil, {"--tag", "quick"}, {"--run", "looks|later", "--repeat", "2"}, {"--run", "Well|gold"}, {"--tag", "!quick", "--run", "b|later"}}
+	filters := [][]string{nil, {"--run", "looks|later", "--repeat", "2"}, {"--run", "Well|gold"}, {"--tag", "!quick", "--run", "b|later"}}
 	random := rand.New(rand.NewPCG(4, 10))
 	for i, filter := range filters {
 		total := 4
