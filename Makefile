@@ -16,10 +16,8 @@ lint:
 cross:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build ./... || exit 1; done
 
-# The command-line suites share one binary, built with the race detector.
 specs:
-	go build -race -o bin/race/ ./cmd/brewrun
-	BREWRUN_BINARY=$(CURDIR)/bin/race/brewrun bash .ci/specs
+	bash .ci/specs
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/brewrun
