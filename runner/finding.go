@@ -20,7 +20,7 @@ type findingArgs struct {
 	Detail   string           `json:"detail,omitempty" doc:"What was expected and what happened."`
 	Severity string           `json:"severity,omitempty" enum:"info,minor,major,critical" doc:"The default is major. All but info fail the run."`
 	Evidence []string         `json:"evidence,omitempty" doc:"Names or paths of earlier captures and dumps. The default is a capture and the view, taken now."`
-	Expected *steps.Condition `json:"expected,omitempty" doc:"A condition that is false now, and would be true in a sound game."`
+	Expected *steps.Condition `json:"expected,omitempty" doc:"A condition that is false now, and would be true in a sound game. If it is false, even an info finding fails the run."`
 }
 
 func (a findingArgs) Describe() string { return steps.Quote(a.Title) }
@@ -52,6 +52,10 @@ var FindingStep = steps.Define(steps.Spec{
 	check, unmet, err := args.check(ctx, env)
 	if err != nil {
 		return Filed{}, err
+	}
+	// A verdict that all is well cannot stand beside an expectation that the game fails.
+	if check != nil && args.Severity == "info" {
+		args.Severity = ""
 	}
 	names := args.Evidence
 	if len(names) == 0 {
