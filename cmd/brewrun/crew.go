@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -75,7 +74,9 @@ func (a *app) installKit(campaign string) error {
 }
 
 // examineProject checks the crew kit and the last run's evidence, where the working directory has them.
-func (a *app) examineProject() (failed bool) {
+// It records that with what was found of the games, and reports whether anything failed.
+func (a *app) examineProject(whole examination) (failed bool) {
+	examined := false
 	for _, subject := range []struct {
 		title, sign string
 		examine     func(*examination)
@@ -86,11 +87,16 @@ func (a *app) examineProject() (failed bool) {
 		if _, err := os.Lstat(subject.sign); err == nil {
 			var exam examination
 			subject.examine(&exam)
-			a.say(a.stdout, subject.title+"\n"+strings.Join(exam.lines, ""))
-			failed = failed || exam.failed
+			a.tell(subject.title, exam, &whole)
+			examined = true
 		}
 	}
-	return failed
+	if examined {
+		var exam examination
+		exam.record("recorded", filepath.Join(defaultOut, output.ValidationsFile), output.RecordValidation(defaultOut, whole.problems))
+		a.tell("validation", exam, &whole)
+	}
+	return len(whole.problems) > 0
 }
 
 func (a *app) examineKit(exam *examination) {
@@ -110,14 +116,10 @@ func (a *app) examineKit(exam *examination) {
 }
 
 func examineEvidence(exam *examination) {
-	probe, err := os.CreateTemp(defaultOut, ".doctor-*")
-	if err == nil {
-		err = errors.Join(probe.Close(), os.Remove(probe.Name()))
-	}
-	exam.record("folder", "writable", err)
 	saved, err := output.OpenSaved(defaultOut)
 	if err != nil {
-		return // no campaign has been run yet
+		exam.record("ledger", "no campaign has been run yet", nil)
+		return
 	}
 	defer saved.Close()
 	flaws, err := saved.Audit()

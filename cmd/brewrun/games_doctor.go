@@ -24,26 +24,30 @@ func (a *app) gamesDoctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		code := exitPassed
+		var whole examination
 		for _, game := range games {
 			var exam examination
 			exam.programs(game, query.load.profile)
 			exam.claim(cmd.Context(), runner.SlotOf(game))
-			a.say(a.stdout, game.Name+"\n"+strings.Join(exam.lines, ""))
-			if exam.failed {
-				code = exitUnreachable
-			}
+			a.tell(game.Name, exam, &whole)
 		}
-		if a.examineProject() {
-			code = exitUnreachable
+		if a.examineProject(whole) {
+			return exitUnreachable
 		}
-		return code
+		return exitPassed
 	})
 }
 
 type examination struct {
-	lines  []string
-	failed bool
+	lines, problems []string
+}
+
+// tell prints one part's examination, and adds its problems to those of the whole.
+func (a *app) tell(title string, part examination, whole *examination) {
+	a.say(a.stdout, title+"\n"+strings.Join(part.lines, ""))
+	for _, problem := range part.problems {
+		whole.problems = append(whole.problems, title+": "+a.mask.Text(problem))
+	}
 }
 
 // record notes a problem or else the good news, once however many profiles share it.
@@ -51,7 +55,10 @@ func (e *examination) record(subject, good string, err error) {
 	line := fmt.Sprintf("  ok       %s: %s\n", subject, good)
 	if err != nil {
 		failure := engines.AsError(err, engines.CodeLaunch)
-		line, e.failed = fmt.Sprintf("  PROBLEM  %s: %s\n", subject, strings.TrimSpace(steps.Sentence(failure.Message)+" "+failure.Hint)), true
+		problem := subject + ": " + strings.TrimSpace(steps.Sentence(failure.Message)+" "+failure.Hint)
+		if line = "  PROBLEM  " + problem + "\n"; !slices.Contains(e.problems, problem) {
+			e.problems = append(e.problems, problem)
+		}
 	}
 	if !slices.Contains(e.lines, line) {
 		e.lines = append(e.lines, line)

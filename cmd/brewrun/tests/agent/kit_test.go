@@ -21,6 +21,7 @@ var _ = Describe("The crew kit", func() {
 		Expect(project.Expect(3, "games", "doctor").Stdout).To(ContainSubstring("PROBLEM  .mcp.json mcpServers.brewrun: it is missing."))
 		Expect(project.Expect(0, "init", "--agents").Stdout).To(MatchRegexp(`1 written, \d+ up to date, 1 kept`))
 		project.Expect(0, "games", "doctor")
+		Expect(project.Read("brewrun-out/validations.jsonl")).To(MatchRegexp(`^.*"type":"validation".*"status":"failed".*\.mcp\.json.*\n.*"status":"passed"}\n$`))
 
 		session := must(mcp.NewClient(&mcp.Implementation{Name: "spec"}, nil).Connect(ctx, &mcp.CommandTransport{Command: project.Command("mcp", "campaign.hcl")}, nil))
 		defer session.Close()
