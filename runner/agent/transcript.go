@@ -15,7 +15,7 @@ const (
 	// A line that grows past this is passed on unfinished.
 	longestLine = 64 << 10
 	// So little of a secret's start, at the end of a message, is more likely an ordinary word's end.
-	harmlessStart = 3
+	doubtfulStart = 3
 )
 
 // transcript turns what an agent streams into whole, masked lines.
@@ -41,6 +41,8 @@ type stream struct {
 	waiting []byte
 	// carried is the end of what was passed on, where that may be the start of a secret.
 	carried string
+	// held is the length of a line that was interrupted at a doubtful start. It waits for what comes next.
+	held int
 }
 
 func newTranscript(who string, masker *mask.Masker, emit func(reporters.Event)) *transcript {
@@ -52,41 +54,70 @@ func (t *transcript) chunk(kind, text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if kind != t.current {
-		t.flush()
+		t.pause()
 		if t.current = kind; kind == reporters.SaidMessage {
 			t.message.Reset()
 		}
 	}
 	s := t.streams[kind]
 	if s.waiting = append(s.waiting, text...); len(s.waiting) > longestLine {
-		t.flush()
+		t.pause()
 	} else if strings.Contains(text, "\n") && t.mask.Unfinished(s.carried+string(s.waiting)) == 0 {
-		masked := t.take(s)
-		end := strings.LastIndexByte(masked, '\n') + 1
-		s.waiting = []byte(masked[end:])
-		t.write(kind, s.lines(masked[:end]))
+		t.passLines(s)
 	}
+}
+
+func (t *transcript) passLines(s *stream) {
+	masked := t.take(s)
+	end := strings.LastIndexByte(masked, '\n') + 1
+	s.waiting = []byte(masked[end:])
+	t.write(t.current, s.lines(masked[:end]))
 }
 
 // take empties a stream, masking also the rest of a secret that began before it.
 func (t *transcript) take(s *stream) string {
-	masked := strings.TrimPrefix(t.mask.Text(s.carried+string(s.waiting)), s.carried)
-	s.waiting, s.carried = nil, ""
+	hide := func(text []byte) string { return strings.TrimPrefix(t.mask.Text(s.carried+string(text)), s.carried) }
+	masked := hide(s.waiting)
+	if s.held > 0 && s.held < len(s.waiting) {
+		if line := hide(s.waiting[:s.held]); strings.HasPrefix(masked, line) {
+			masked = line + "\n" + masked[len(line):]
+		}
+	}
+	s.waiting, s.carried, s.held = nil, "", 0
 	return masked
 }
 
-// flush passes on an unfinished line.
-func (t *transcript) flush() {
+// pause passes on an unfinished line, unless only more text can tell whether it ends in a secret.
+func (t *transcript) pause() {
 	s := t.streams[t.current]
-	if s == nil || len(s.waiting) == 0 {
+	if s == nil {
+		return
+	}
+	open := t.mask.Unfinished(s.carried + string(s.waiting))
+	if open == 0 || open > doubtfulStart {
+		t.flush(t.current, open)
+		return
+	}
+	if before := len(s.waiting) - open; s.held <= before && !bytes.Contains(s.waiting[before:], []byte("\n")) {
+		t.passLines(s)
+	}
+	if len(s.waiting) > longestLine {
+		t.flush(t.current, open)
+	}
+	s.held = len(s.waiting)
+}
+
+// flush passes on all that waits, hiding so many bytes at its end as the start of a secret.
+func (t *transcript) flush(kind string, open int) {
+	s := t.streams[kind]
+	if len(s.waiting) == 0 {
 		return
 	}
 	whole := s.carried + string(s.waiting)
-	open := t.mask.Unfinished(whole)
-	if open > harmlessStart {
+	if open > 0 {
 		s.waiting = append(s.waiting[:max(0, len(s.waiting)-open)], mask.Hidden...)
 	}
-	t.write(t.current, s.lines(t.take(s)))
+	t.write(kind, s.lines(t.take(s)))
 	s.carried = whole[len(whole)-open:]
 }
 
@@ -94,7 +125,7 @@ func (t *transcript) flush() {
 func (t *transcript) note(kind, text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.flush()
+	t.pause()
 	t.current = ""
 	t.write(kind, redact(t.mask, text))
 }
@@ -127,7 +158,10 @@ func (t *transcript) write(kind, text string) {
 func (t *transcript) close() (prompts, rest []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.flush()
+	t.pause()
+	// No secret came of what is still held.
+	t.flush(reporters.SaidThought, 0)
+	t.flush(reporters.SaidMessage, 0)
 	t.closed = true
 	return t.prompts.Bytes(), t.text.Bytes()
 }

@@ -47,16 +47,27 @@ var _ = Describe("A transcript", func() {
 		Entry("a block", "", "api_key: |\n  abc\n  def\nroom: Hall", "api_key: |\n  ***\n  ***\nroom: Hall"),
 	)
 
-	It("hides a secret that a tool call interrupts", func() {
-		const secret = "0123456789abcdef"
-		for cut := 1; cut < len(secret); cut++ {
-			text := streamed(masking(secret), func(t *transcript) {
-				t.chunk(reporters.SaidMessage, "it is "+secret[:cut])
+	interrupted := func(secret string, chunks ...string) string {
+		return streamed(masking(secret), func(t *transcript) {
+			for _, chunk := range chunks {
+				t.chunk(reporters.SaidMessage, chunk)
 				t.note(reporters.SaidTool, "look")
-				t.chunk(reporters.SaidMessage, secret[cut:]+"!")
-			})
-			Expect(text).To(MatchRegexp(`^it is (0|01|012|\*\*\*)\nlook\n\*\*\*!$`))
+			}
+		})
+	}
+
+	DescribeTable("shows no byte of a secret that tool calls interrupt", func(secret string) {
+		for first := range len(secret) {
+			for second := first; second < len(secret); second++ {
+				text := interrupted(secret, "it is "+secret[:first], secret[first:second], secret[second:]+"!")
+				Expect(text).To(And(ContainSubstring("it is"), ContainSubstring("***!"), Not(MatchRegexp(`\d`))), "cut at %d and %d", first, second)
+			}
 		}
+	}, Entry(nil, "0123456789"), Entry(nil, "0\n12\n3456"))
+
+	It("keeps words that only end as a secret starts", func() {
+		text := interrupted("sk-0123456789", "two doors", "three keys", "a desk")
+		Expect(strings.ReplaceAll(text, "look\n", "")).To(Equal("two doors\nthree keys\na desk"))
 	})
 
 	It("passes a line on as soon as it is whole", func() {
