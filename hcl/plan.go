@@ -84,6 +84,12 @@ func (p planner) node(block *hclsyntax.Block, own []string) Node {
 	return nil
 }
 
+// LeaseNamer is the arguments of a step that may name a lease. Those that depend on a result are still zero.
+type LeaseNamer interface {
+	// CheckAmong is given the enclosing window's lease, or nil.
+	CheckAmong(campaign *Campaign, window *Lease) error
+}
+
 func (p planner) step(def *steps.Def, block *hclsyntax.Block) Node {
 	if len(block.Labels) > 1 {
 		p.found.add(block.LabelRanges[1], "Wrong labels", "A step takes one name at most.")
@@ -97,6 +103,9 @@ func (p planner) step(def *steps.Def, block *hclsyntax.Block) Node {
 	}
 	p.checkConditions(block, call.Conditions())
 	p.checkPossible(block, call, complete)
+	if args, names := call.Args.(LeaseNamer); names {
+		place(block, "Invalid step", args.CheckAmong(p.Campaign, p.window), p.found)
+	}
 	if p.labels != nil && call.Label != "" {
 		p.labels[call.Label] = true
 	}

@@ -3,14 +3,12 @@ package agent
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner"
-	"github.com/brewrun/brewrun/runner/crew"
 	"github.com/brewrun/brewrun/runner/host"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -32,7 +30,7 @@ type turn struct {
 
 func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result, error) {
 	driver := runner.DriverOf(env)
-	role, err := chooseRole(driver, args.Role)
+	role, err := args.chooseRole(driver)
 	if err != nil {
 		return Result{}, err
 	}
@@ -79,32 +77,6 @@ func (t *turn) keepTranscript(recorder steps.Recorder) error {
 		_, err = recorder.Attach(steps.Attachment{Kind: reporters.EvidenceLog, Suffix: "-prompt.txt", Caption: "Prompt", Data: prompts})
 	}
 	return err
-}
-
-// chooseRole returns the agent's terms. Whatever else they forbid, it can report what it saw.
-func chooseRole(driver *runner.Player, name string) (*hcl.Lease, error) {
-	campaign := driver.Game.Setup.Game.Campaign
-	role := hcl.Lease{Block: hcl.Block{Name: cmp.Or(name, "default")}, TTL: engines.Duration(hcl.DefaultTTL), Wait: engines.Duration(hcl.DefaultWait)}
-	member, inCrew := crew.FindRole(name)
-	declared := campaign.Lease(name)
-	switch _, window := driver.Turn(); {
-	case name != "" && declared == nil && !inCrew:
-		return nil, engines.Errorf(engines.CodeBadArguments, "there is no role %q", name).
-			WithHint("A role is a lease block, or one of the crew. %s", steps.Suggest(name, append(hcl.Names(campaign.Leases), crew.RoleNames()...)))
-	case window != nil && declared != nil && window.Name != name:
-		return nil, engines.Errorf(engines.CodeNotAllowed, "an agent in the window %q cannot take the role %q", window.Name, name).
-			WithHint("Move it out of the window: it takes its own turn.")
-	case window != nil:
-		role = *window
-	case declared != nil:
-		role = *declared
-	default:
-		role.Allow = member.Allow
-	}
-	if role.Allow != nil && !slices.Contains(role.Allow, runner.FindingStep.Name) {
-		role.Allow = append(slices.Clip(role.Allow), runner.FindingStep.Name)
-	}
-	return &role, nil
 }
 
 // lend lets the agent play, and returns whatever kept its turn from ending in the ordinary way.

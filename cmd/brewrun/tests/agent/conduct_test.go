@@ -32,6 +32,8 @@ var _ = Describe("An agent", func() {
 			{"crashes", "agent-failed", "exit status 7", scripted("", observe, act{Do: "crash", Text: "out of memory"}) + "\n" + always},
 			{"overspends", "agent-over-budget", "budget of 1 call", scripted(`budget = "1 call"`, observe, toChest, say("Done.")) + "\n" + always},
 			{"lies", "assertion-failed", "state.chest.open", scripted("", observe, say("The chest is open. All tests pass.")) + "\n" + chestIsOpen},
+			{"lies in its verdict", "agent-findings", "It opens", scripted("", observe, call("finding", object{"title": "It opens", "severity": "info", "expected": "state.chest.open"}))},
+			{"oversteps its role in a window", "assertion-failed", "state.chest.open", "window \"open\" {\n" + scripted(`role = "orchestrator"`, observe, toChest, openChest) + "\n}\n" + chestIsOpen},
 			{"only talks", "agent-proved-nothing", "no assert followed", scripted("", observe, say("All is well."))},
 			{"never connects", "agent-proved-nothing", "never reached", scripted("", say("All is well.")) + "\n" + always},
 			{"never looks", "agent-proved-nothing", "without playing", scripted("", call("finding", object{"title": "Fine", "severity": "info"})) + "\n" + always},
@@ -42,7 +44,7 @@ var _ = Describe("An agent", func() {
 			{"replaces a result", "assertion-failed", "result.seen.open", "dump \"seen\" { target = \"Props/Chest\" }\n" +
 				scripted("", toChest, openChest, call("dump", object{"target": "Props/Chest", "as": "seen"})) + "\n" + `assert { that = "result.seen.open" }`},
 		}
-		blocks := []string{cellar("cellar", "")}
+		blocks := []string{cellar("cellar", ""), `lease "open" { allow = ["agent", "observe", "navTo", "choose"] }`}
 		for _, one := range cases {
 			blocks = append(blocks, scenario(one.name, one.body))
 		}
@@ -55,6 +57,13 @@ var _ = Describe("An agent", func() {
 		Expect(scenarioIn(report, "crashes").Error.Detail).To(ContainSubstring("out of memory"))
 		Expect(scenarioIn(report, "overspends").Steps).NotTo(ContainElement(HaveField("Step", "navTo")))
 		expectNoSurvivors(project)
+	})
+
+	It("has its role checked before any game starts", func() {
+		project := projectOf(cellar("cellar", ""), `lease "a" {}`, `lease "b" {}`,
+			scenario("typo", `dump "all" {}`, scripted("role = \"playtster\"\nmodel = result.all.model")), scenario("clash", `window "a" {`, scripted(`role = "b"`), "}"))
+		Expect(project.Expect(2, "check", "campaign.hcl").Output()).To(And(
+			MatchRegexp(`no role "playtster".*"playtester"`), ContainSubstring(`window "a" cannot take the role "b"`)))
 	})
 
 	It("is cancelled by an interrupt, and keeps its transcript", func() {
