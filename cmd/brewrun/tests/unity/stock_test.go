@@ -147,14 +147,16 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		Entry("an exception pushed out of the ring", chatter(300), press, "game-error", "overflowed"),
 		Entry("an exception pushed out by one repeating line", func(s *Stock) {
 			drip := func(s *Stock) {
-				for range 300 {
+				for range 100 {
 					s.Log("log", "drip")
 				}
 			}
-			drip(s)
+			during("editor.getConsoleLogs", drip)(s)
 			during("play.sendKey", func(s *Stock) {
 				s.Log("exception", "NullReferenceException")
-				drip(s)
+				for range 3 {
+					drip(s)
+				}
 				time.Sleep(2100 * time.Millisecond)
 			})(s)
 		}, press, "game-error", "overflowed"),
