@@ -93,6 +93,8 @@ type Start struct {
 type Suite struct {
 	// Fingerprint is the same for shards that split the same suite in the same way.
 	Fingerprint string `json:"fingerprint" mask:"-"`
+	// Batch names the pipeline run that started the shards, where that is known.
+	Batch string `json:"batch,omitempty" mask:"-"`
 	// Playable counts the suite's scenarios that are not skipped.
 	Playable int `json:"playable"`
 	// Positions place each of the shard's scenarios in the suite.

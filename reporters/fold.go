@@ -78,7 +78,7 @@ func (f *Fold) Add(event Event) {
 
 func (f *Fold) start(event Event) {
 	start := event.Start
-	f.parts = append(f.parts, part{run: event.Run, shard: event.Shard, start: start})
+	f.parts = append(f.parts, part{run: event.Run, shard: event.Shard, start: start, began: event.Time})
 	f.head.FailOnFlaky = f.head.FailOnFlaky || start.FailOnFlaky
 	f.head.Name = cmp.Or(f.head.Name, start.Name)
 	f.head.Brewrun = cmp.Or(f.head.Brewrun, start.Brewrun)

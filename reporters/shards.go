@@ -4,12 +4,22 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // part is one Start in a stream that joins several runs.
 type part struct {
 	run, shard string
 	start      *Start
+	began      time.Time
+}
+
+// With no batch to go by, shards further apart than this are from different nights.
+const longestShardGap = 12 * time.Hour
+
+func (p part) sameBatch(other part) bool {
+	batch := p.suite().Batch
+	return batch == other.suite().Batch && (batch != "" || p.began.Sub(other.began).Abs() <= longestShardGap)
 }
 
 func (p part) suite() Suite {
@@ -44,6 +54,9 @@ func checkParts(parts []part) []Error {
 		} else if p.total() != first.total() || p.suite().Fingerprint != first.suite().Fingerprint || p.start.Brewrun != first.start.Brewrun {
 			report(CodeMismatchedShard, "Give every shard the same brewrun, campaigns, variables, selection, history and number of shards.",
 				"Shards %s and %s are not parts of the same run.", first.shard, p.shard)
+		} else if !p.sameBatch(*first) {
+			report(CodeMismatchedShard, "One is left over from an earlier run. If they do belong together, give them the same BREWRUN_BATCH.",
+				"Shards %s and %s are from different runs, started at %s and %s.", first.shard, p.shard, first.began.Format(time.RFC3339), p.began.Format(time.RFC3339))
 		}
 		present[p.shard] = true
 	}

@@ -41,7 +41,7 @@ func anchors(page string) (all []string) {
 var _ = Describe("the manual", func() {
 	It("has the step reference that the binary generates", func() {
 		generated := clitest.NewProject(nil).Expect(0, "steps", "--markdown").Stdout
-		Expect(pages()[filepath.Join(clitest.Root(), "docs", "steps.md")] == generated).To(BeTrue(), "run: brewrun steps --markdown > docs/steps.md")
+		Expect(pages()[filepath.Join(clitest.Root(), "docs", "steps.md")]).To(Equal(generated), "run: brewrun steps --markdown > docs/steps.md")
 	})
 
 	It("links only to what exists", func() {
