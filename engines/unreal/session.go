@@ -110,8 +110,9 @@ func (s *Session) Call(ctx context.Context, name string, args map[string]any) (a
 			grant = contract.ConsentGrant
 		}
 	}
-	if strings.HasPrefix(name, "control_editor.") {
-		s.playing = false // the action may end the game on purpose
+	// The editor's other actions may end the game on purpose.
+	if strings.HasPrefix(name, "control_editor.") && !slices.Contains([]string{actionWalk, actionInput, actionStep, actionScreenshot}, name) {
+		s.playing = false
 	}
 	defer s.noteAction()
 	reply, err := s.client.ActWithConsent(ctx, name, args, grant)

@@ -94,7 +94,7 @@ func field(object map[string]any, name string) string {
 }
 
 // PlayHint is the remedy for a game that is not playing.
-const PlayHint = "Add a play {} step first, or put one in the game's reset block."
+const PlayHint = "Add a play {} step first. An editor that is already open can have it in the game's reset block."
 
 var kinds = []struct {
 	wire string

@@ -9,7 +9,7 @@ import (
 	"github.com/brewrun/brewrun/engines/unreal/unrealtest"
 )
 
-const briefWalk = `navTo { position = {x = 1, y = 1, z = 0}; timeout = "500ms" }`
+const briefWalk = `navTo { position = {x = 1, y = 1, z = 0}; timeout = "2s" }`
 
 func chatter(game *unrealtest.Game, lines int) {
 	for range lines {
@@ -74,6 +74,12 @@ var _ = Describe("the endpoint", func() {
 		Entry("when a stale session hides a restart", afterWalk(func(g *unrealtest.Game) unrealtest.Mishap { g.Restart(); return unrealtest.Expire }), "crashed", "restarted", 0),
 	)
 
+	It("sees a game that stops by itself after a walk made with call", func() {
+		e := startEditor(unrealtest.Options{Before: afterWalk(func(g *unrealtest.Game) unrealtest.Mishap { g.Stop(); return unrealtest.None })})
+		called := `call { name = "control_editor.playtest"; args = {goalActor = "Chest"} }` + "\nobserve {}"
+		Expect(e.play(1, game(""), scenario("s", called))["s"]).To(failWith("game-error", "stopped playing"))
+	})
+
 	DescribeTable("is ridden out", func(before hook, noted OmegaMatcher) {
 		e := startEditor(unrealtest.Options{Before: before})
 		e.play(0, game(""), scenario("s", open))
@@ -87,7 +93,7 @@ var _ = Describe("the endpoint", func() {
 
 	It("names a 429 that does not end, as no fault of the game's", func() {
 		e := startEditor(unrealtest.Options{Before: inTurn("control_editor.playtest", slices.Repeat([]unrealtest.Mishap{unrealtest.Throttle}, 99)...)})
-		Expect(e.play(3, game(""), scenario("s", `navTo { position = {x = 1, y = 1, z = 0}; timeout = "2s" }`))["s"]).To(failWith("rate-limited", "HTTP 429"))
+		Expect(e.play(3, game(""), scenario("s", briefWalk))["s"]).To(failWith("rate-limited", "HTTP 429"))
 	})
 
 	It("takes a walk that never answers for slowness while the editor responds", func() {
