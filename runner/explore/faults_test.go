@@ -190,6 +190,22 @@ var _ = Describe("findings", func() {
 		}, "soft-lock Cell?"),
 	)
 
+	It("takes a prompt for a way out that it cannot guess, and stops when its answers are used up", func() {
+		report := (&tale{write: func(p *page) {
+			switch p.at {
+			case "Start":
+				p.links("End", "Cell")
+			case "Cell":
+				p.link("Speak", "Cell")
+				if p.visits["Cell"] > 1 {
+					p.view.Dialog = &engines.Dialog{Title: `prompt, answered ""`}
+				}
+			}
+		}}).play(endings, "explore { budget = 5000 }")
+		Expect(report.found()).To(ConsistOf("soft-lock Cell?"))
+		Expect(report.result()).To(And(HaveField("Complete", false), HaveField("Steps", BeNumerically("<", 5000))))
+	})
+
 	It("takes an error that shows everywhere for one cause, and plays on past it to the next", func() {
 		write := func(second bool) *tale {
 			return &tale{write: func(p *page) {

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -188,11 +189,20 @@ func summarise(calls []steps.Call) string {
 	}
 	for _, call := range calls {
 		if call.Def.Name != stepName {
-			parts = append(parts, call.Summary())
+			parts = append(parts, call.Summary()+ownArguments(call))
 		}
 	}
 	if len(parts) == 0 {
 		return "start the game"
 	}
 	return strings.Join(parts, " › ")
+}
+
+// ownArguments is what a choice was given, such as the answer to a prompt.
+func ownArguments(call steps.Call) string {
+	var given struct{ Args json.RawMessage }
+	if text, _ := json.Marshal(call.Args); json.Unmarshal(text, &given) != nil || given.Args == nil {
+		return ""
+	}
+	return " with " + string(given.Args)
 }

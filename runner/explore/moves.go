@@ -72,8 +72,13 @@ func (s *search) movesAt(r *rig, n *node, seen *sight) (moves []move) {
 			moves = append(moves, newMove("navTo", map[string]any{"target": target}))
 		}
 	}
-	if dialog := seen.view.Dialog; dialog != nil && strings.HasPrefix(dialog.Title, "prompt") && n.via.step == "choose" && n.via.given["args"] == nil {
-		n.answers = s.answers(n)
+	if dialog := seen.view.Dialog; dialog != nil && n.via.step == "choose" && n.via.given["args"] == nil {
+		if n.prompted = strings.Contains(dialog.Title, "prompt, answered"); n.prompted {
+			n.answers = answers(n, s.textsFor(n, "text")...)
+		}
+		if strings.Contains(dialog.Title, "confirm, answered") {
+			n.answers = append(n.answers, answers(n, "OK", "Cancel")...)
+		}
 	}
 	if r.can(waitStep) {
 		moves = append(moves, s.waits(r, len(moves) == 0 && !n.goal)...)
@@ -146,9 +151,9 @@ func inputName(inputs []engines.Input, input engines.Input) map[string]any {
 	return map[string]any{"input": input.Name}
 }
 
-// answers repeats the choice that opened a native prompt, once for each text.
-func (s *search) answers(n *node) (moves []move) {
-	for _, text := range s.textsFor(n, "text") {
+// answers repeats the choice that opened a native prompt or confirm, once for each text.
+func answers(n *node, texts ...string) (moves []move) {
+	for _, text := range texts {
 		given := maps.Clone(n.via.given)
 		given["args"] = map[string]any{"answer": text}
 		answer := newMove("choose", given)

@@ -26,6 +26,8 @@ type node struct {
 	moves           []move
 	// answers are further moves for the parent: its choice again, answering the prompt that it opened.
 	answers []move
+	// prompted means that they are only a sample of what could be typed.
+	prompted bool
 	// barred are the choices that a player could not take.
 	barred []engines.Choice
 	// guessed means that the moves are only a sample of what a player could do.

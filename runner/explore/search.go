@@ -185,10 +185,7 @@ func (s *search) merge(job walk, made []transition) {
 	for _, t := range made {
 		if t.to != nil {
 			s.admit(t.to)
-			if t.to.answers != nil {
-				s.offer(t.from, t.to.answers)
-				s.enqueue(t.from, t.to.answers, newState, false)
-			}
+			s.offerAnswers(t)
 			if from, to := s.byKey[t.from.key], s.byKey[t.to.key]; t.from.place != t.to.place {
 				s.novelty.travel(from.facts, to.facts)
 			}
@@ -211,6 +208,15 @@ func (s *search) merge(job walk, made []transition) {
 		s.record(t.faults, t.from, t.move)
 	}
 	s.followUp(job, made, s.recorded > recorded)
+}
+
+// offerAnswers gives a state the further moves that one of its choices turned out to have.
+func (s *search) offerAnswers(t transition) {
+	first := s.byKey[t.from.key].first
+	first.guessed = first.guessed || t.to.prompted
+	untried := slices.DeleteFunc(slices.Clone(t.to.answers), func(answer move) bool { return s.tried[try{t.from.key, answer.id}] })
+	s.offer(t.from, untried)
+	s.enqueue(t.from, untried, newState, false)
 }
 
 // admit adds a node to what the search knows, and queues its moves.

@@ -40,14 +40,15 @@ var _ = Describe("exploring a story", func() {
 		})
 	}
 
-	It("needs no campaign, takes a fault at start-up as a finding, and plays on", func() {
+	It("needs no campaign, takes a fault at start-up as a finding, and plays on to a cancelled confirm", func() {
 		project := clitest.NewProject(map[string]string{"page.html": `<!doctype html><body><img src="gone.png">
-			<button onclick="this.outerHTML = '<button onclick=explode()>Light the fuse</button>'">Open</button>`})
+			<script>function light() { confirm("Gently?") || explode() }</script>
+			<button onclick="this.outerHTML = '<button onclick=light()>Light the fuse</button>'">Open</button>`})
 		clitest.Program("chromium")
-		result := project.Expect(1, "explore", "page.html", "--budget", "10")
+		result := project.Expect(1, "explore", "page.html", "--budget", "20")
 		report := project.Report()
 		Expect(report.Findings).To(HaveExactElements(HaveField("Kind", "missing-asset"), HaveField("Message", ContainSubstring("explode"))))
-		Expect(result.Stdout).To(ContainSubstring(`The way there: choose "Open" › choose "Light the fuse"`))
+		Expect(result.Stdout).To(ContainSubstring(`The way there: choose "Open" › choose "Light the fuse" with {"answer":"Cancel"}`))
 		Expect(failures(project, 1, repros(report)...)).To(ConsistOf("missing-asset", "game-error"))
 	})
 })
