@@ -69,6 +69,19 @@ func playSample(folder *output.Folder, image func(int) reporters.Evidence) {
 	}})
 }
 
+// playMaze sees the first 400 rooms of a tree of 500, and a fault in one.
+func playMaze(folder *output.Folder, _ func(int) reporters.Evidence) {
+	reporttest.Start(folder, "explores")
+	reporttest.Play(folder, "explores", reporters.Failed)
+	room := func(number int) string { return fmt.Sprint("Room ", number) }
+	maze := reporters.Coverage{Game: "maze", Start: room(0), Places: []reporters.Place{{Name: "Header", Unshown: "a header"}}}
+	for i := range 500 {
+		maze.Places = append(maze.Places, reporters.Place{Name: room(i), Visited: i < 400, Reason: "its door stuck", Links: []string{room(2*i + 1), room(2*i + 2)}})
+	}
+	reporttest.Find(folder, reporters.Finding{Kind: "error", Game: "maze", Location: room(300), Message: hostile, Fails: true})
+	folder.Emit(reporters.Event{Type: reporters.CoverageCounted, Coverage: &maze})
+}
+
 var _ = Describe("index.html in Chromium", Ordered, ContinueOnFailure, func() {
 	var page tab
 	BeforeAll(func() { page = openBrowser(record(playSample)) })
@@ -159,6 +172,26 @@ var _ = Describe("index.html in Chromium", Ordered, ContinueOnFailure, func() {
 		graded.texts(".scenario-row .mark").Should(HaveExactElements("!", "✓"))
 		graded.texts(".problem.warned .message").Should(HaveExactElements("no code"))
 		graded.texts(".tile h3").Should(HaveExactElements("✓clean"))
+	})
+
+	It("maps 500 places apart from each other, and goes to faults, missed places and names", func() {
+		mapped := page
+		mapped.page = pageAddress(record(playMaze))
+		mapped.visit("")
+		mapped.texts(".map-tools .tag").Should(HaveExactElements("399 visited", "100 not visited", "1 with a fault"))
+		mapped.value(`(() => {
+			const boxes = [...document.querySelectorAll(".map-place")].map((box) => box.getBoundingClientRect());
+			const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+			return boxes.filter((a) => a.width > 60 && !boxes.some((b) => a !== b && meet(a, b))).length;
+		})()`).Should(BeEquivalentTo(500))
+		mapped.click(".map-tools .failed")
+		mapped.text(`.map-place[aria-pressed="true"]`).Should(Equal("✗ Room 300"))
+		mapped.text(".map-details").Should(ContainSubstring("error </script><img"))
+		mapped.texts(".map-details .places button").Should(HaveExactElements("Room 149"))
+		mapped.click(".map-tools input")
+		mapped.press("room 499")
+		mapped.text(".map-details").Should(HavePrefix("Room 499 was not visited: its door stuck."))
+		mapped.value(`"hacked" in window`).Should(BeFalse())
 	})
 
 	It("builds only what is in view, with 2,000 scenarios and 10,000 captures", func() {
