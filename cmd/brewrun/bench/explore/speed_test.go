@@ -47,7 +47,7 @@ func publish(b *testing.B, dir, format, source string) {
 	}
 	story, err := twee.Compile(file, source)
 	Expect(err).NotTo(HaveOccurred())
-	Expect(os.WriteFile(filepath.Join(dir, "story.html"), story, 0o644)).To(Succeed())
+	write(dir, "story.html", string(story))
 }
 
 // installed finds something in the folder that a variable names, or else below the home folder.
