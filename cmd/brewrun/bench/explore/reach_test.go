@@ -26,6 +26,10 @@ func BenchmarkRealGames(b *testing.B) {
 			story := installed(b, "BREWRUN_GAMES", "brewrun-games", game.path)
 			for b.Loop() {
 				report := brewrun(b, b.TempDir(), "out", append([]string{"explore", story, "--budget", "10s"}, game.args...)...)
+				for _, finding := range report.Findings {
+					b.Log(finding.Title())
+				}
+				Expect(report.Coverage).To(HaveLen(1))
 				Expect(report.Findings).NotTo(ContainElement(HaveField("Replay", Not(Equal("confirmed")))))
 				for _, coverage := range report.Coverage {
 					b.ReportMetric(float64(coverage.Visited), "passages")
