@@ -77,6 +77,12 @@ func readFile(folder, urlPath, byteRange string) (fetch.FulfillRequestParams, er
 	return reply, nil
 }
 
+// isFalsePicture spots what was saved in a picture's place, such as a Git LFS pointer or an error page.
+func isFalsePicture(name string, body []byte) bool {
+	kind := mime.TypeByExtension(path.Ext(name))
+	return strings.HasPrefix(kind, "image/") && !strings.Contains(kind, "svg") && strings.HasPrefix(http.DetectContentType(body), "text/")
+}
+
 func contentType(name string, body []byte) string {
 	kind := mime.TypeByExtension(path.Ext(name))
 	if kind == "" {

@@ -38,7 +38,7 @@ var formatCases = []formatCase{
 
 var barLink = regexp.MustCompile(`\[\[([\w ]+)\|`)
 
-func (c formatCase) config(extra string) *Config {
+func (c formatCase) source(extra string) string {
 	GinkgoHelper()
 	var source strings.Builder
 	for _, name := range append([]string{"common"}, c.sources...) {
@@ -48,27 +48,66 @@ func (c formatCase) config(extra string) *Config {
 	if c.format == "snowman-2" { // it labels [[a|b]] with b
 		story = barLink.ReplaceAllString(story, "[[$1->")
 	}
-	return storyConfig(c.format, story)
+	return story
 }
 
 var _ = Describe("Story formats", func() {
 	for _, c := range formatCases {
 		Describe(c.format, Ordered, ContinueOnFailure, func() {
 			var config *Config
-			var p player
-			BeforeAll(func() { config = c.config("") })
-			BeforeEach(func() { p = open(config) })
-			AfterEach(func() {
-				if p.session != nil && p.browser != nil {
-					Expect(p.failures()).To(BeEmpty())
-				}
+			BeforeAll(func() { config = storyConfig(c.format, "") })
+			starting(c, &config)
+
+			// Loading a story costs more than playing it, so these share one session.
+			Describe("in play", func() {
+				var p player
+				var home engines.Snapshot
+				BeforeAll(func() {
+					// A Chapbook story that rolls dice is always replayed.
+					publish(config, c.format, c.source(":: Dice\nNo dice."))
+					p = open(config)
+					p.choose("Relay", "Leave")
+					Expect(p.Trail()).To(Equal([]string{"Start", "Relay", "Hall", "Start"}))
+					home = p.save()
+				})
+				BeforeEach(func() { p.load(home) })
+				AfterEach(func() {
+					if p.session != nil && p.browser != nil {
+						Expect(p.failures()).To(BeEmpty())
+					}
+				})
+				playing(c, &p)
+				faulting(&p)
+				rewinding(&p)
 			})
-			playing(c, &p)
-			rewinding(c, &p)
-			faulting(c, &p)
 		})
 	}
 })
+
+func starting(c formatCase, config **Config) {
+	It("reports an error at boot", func() {
+		publish(*config, c.format, c.source(":: Boot [script]\nnosuchthing();"))
+		Expect(open(*config).failures()).To(ContainElement(HaveField("Message", ContainSubstring("nosuchthing"))))
+	})
+
+	It("rolls the same for the same seed, after a restore too", func() {
+		publish(*config, c.format, c.source(""))
+		p := open(*config)
+		roll := func(label string) any { p.choose(label); return p.state()["roll"] }
+		first := roll("Dice")
+		saved := p.save()
+		second := roll("Again")
+		Expect(second).NotTo(Equal(first))
+		roll("Again")
+		p.load(saved)
+		Expect(roll("Again")).To(Equal(second))
+		Expect(p.Restart(p.ctx, nil)).To(Succeed())
+		Expect(roll("Dice")).To(Equal(first))
+		Expect(p.Restart(p.ctx, new(int64(2)))).To(Succeed())
+		Expect(roll("Dice")).NotTo(Equal(first))
+		Expect(p.failures()).To(BeEmpty())
+	})
+}
 
 func playing(c formatCase, p *player) {
 	It("shows the passage, its choices, the status and the variables", func() {
@@ -93,8 +132,7 @@ func playing(c formatCase, p *player) {
 		Expect(p.view().Text).To(HavePrefix("Gold is 41."))
 		Expect(p.state()).To(HaveKeyWithValue("bag", map[string]any{"rope": 2}))
 
-		p.choose("Leave", "Relay")
-		Expect(p.Trail()).To(Equal([]string{"Start", "Vault", "Vault", "Start", "Relay", "Hall"}))
+		Expect(p.Trail()).To(Equal([]string{"Vault", "Vault"}))
 		Expect(must(p.Capture(p.ctx))).To(HavePrefix("\x89PNG"))
 	})
 
@@ -150,66 +188,53 @@ func playing(c formatCase, p *player) {
 	})
 }
 
-func rewinding(c formatCase, p *player) {
-	It("restores a moment with no effect lost or doubled, here or in another session", func() {
+func rewinding(p *player) {
+	It("restores with no effect lost or doubled, and reloads only if a script kept something of its own", func() {
 		p.choose("Vault", "Stay", "Pocket a coin")
-		saved, view := p.save(), p.view()
-		p.choose("Stay", "Leave")
+		saved, view, loadedAt := p.save(), p.view(), p.loadedAt()
+		p.choose("Stay", "Leave", "Tally")
 		p.load(saved)
+		Expect(p.loadedAt()).To(Equal(loadedAt))
 		Expect(p.view()).To(Equal(view))
 		Expect(p.state()).To(HaveKeyWithValue("gold", 17))
+
+		p.choose("Leave", "Tally", "Count")
+		p.load(saved)
 		p.choose("Stay")
 		Expect(p.state()).To(HaveKeyWithValue("gold", 18))
+		p.choose("Leave", "Tally", "Count")
+		Expect(p.view().Text).To(ContainSubstring("Counted 1"))
+	})
 
+	It("goes back, restores in another session, and gives up on an endless loop", func() {
+		p.choose("Vault", "Stay", "Pocket a coin")
+		saved, view := p.save(), p.view()
 		p.choose("Leave")
 		Expect(p.Back(p.ctx)).To(Succeed())
-		Expect(p.view().Text).To(HavePrefix("Gold is 18."))
+		Expect(p.view()).To(Equal(view))
+		Expect(p.state()).To(HaveKeyWithValue("gold", 17))
 
-		config := p.config
 		Expect(p.Close(p.ctx)).To(Succeed())
-		other := open(config)
+		other := open(p.config)
 		Expect(other.state()).To(HaveKeyWithValue("gold", 5), "the tab is used again, and must be clean")
 		other.load(saved)
 		Expect(other.view()).To(Equal(view))
 		Expect(other.failures()).To(BeEmpty())
-	})
 
-	It("restores without reloading, unless a script kept something of its own", func() {
-		// A Chapbook story that rolls dice is always replayed.
-		q := *p
-		if c.name == "Chapbook" {
-			q = open(c.config(":: Dice\nNo dice."))
-		}
-		q.choose("Vault", "Stay", "Pocket a coin")
-		saved, loadedAt := q.save(), q.loadedAt()
-		q.choose("Leave", "Tally")
-		q.load(saved)
-		Expect(q.loadedAt()).To(Equal(loadedAt))
-		Expect(q.state()).To(HaveKeyWithValue("gold", 17))
-
-		q.choose("Leave", "Tally", "Count")
-		q.load(saved)
-		q.choose("Leave", "Tally", "Count")
-		Expect(q.view().Text).To(ContainSubstring("Counted 1"))
-	})
-
-	It("rolls the same for the same seed, after a restore too", func() {
-		roll := func(label string) any { p.choose(label); return p.state()["roll"] }
-		first := roll("Dice")
-		saved := p.save()
-		second := roll("Again")
-		Expect(second).NotTo(Equal(first))
-		roll("Again")
-		p.load(saved)
-		Expect(roll("Again")).To(Equal(second))
-		Expect(p.Restart(p.ctx, nil)).To(Succeed())
-		Expect(roll("Dice")).To(Equal(first))
-		Expect(p.Restart(p.ctx, new(int64(2)))).To(Succeed())
-		Expect(roll("Dice")).NotTo(Equal(first))
+		other.choose("Leave", "Faults", "Ember")
+		spin := other.choice("Spin")
+		short, cancel := context.WithTimeout(other.ctx, 100*time.Millisecond)
+		defer cancel()
+		Expect(other.Choose(short, spin, nil)).To(MatchError(context.DeadlineExceeded))
+		Eventually(func() error {
+			short, cancel := context.WithTimeout(other.ctx, 100*time.Millisecond)
+			defer cancel()
+			return other.Ping(short)
+		}).WithTimeout(time.Minute).Should(HaveOccurred())
 	})
 }
 
-func faulting(c formatCase, p *player) {
+func faulting(p *player) {
 	It("reports each kind of fault once, with its passage", func() {
 		p.choose("Faults")
 		saved := p.save()
@@ -221,6 +246,7 @@ func faulting(c formatCase, p *player) {
 		}
 		expect(engines.CodeGameError, "Macro", "nosuchthing", "Macro")
 		expect(engines.CodeGameError, "Markup", "[[Go on|Hall]]", "Markup")
+		expect(engines.CodeGameError, "Typo", "Go on|Hall", "Typo")
 		expect(engines.CodeGameError, "Lever", "nosuchthing", "Lever", "Pull")
 		expect(engines.CodeMissingAsset, "Portrait", "art/miller.png", "Portrait")
 		expect(engines.CodeMissingAsset, "Mural", "art/mural.png", "Mural")
@@ -238,22 +264,5 @@ func faulting(c formatCase, p *player) {
 		Expect(p.failures()).To(BeEmpty())
 		p.advance(time.Second)
 		Expect(p.failures()).To(ConsistOf(beFault(engines.CodeGameError, "Hall", "the ember flared")))
-	})
-
-	It("gives up on an endless loop, and plays on in the next session", func() {
-		p.choose("Faults", "Ember")
-		spin := p.choice("Spin")
-		short, cancel := context.WithTimeout(p.ctx, 300*time.Millisecond)
-		defer cancel()
-		Expect(p.Choose(short, spin, nil)).To(MatchError(context.DeadlineExceeded))
-		Eventually(func() error {
-			short, cancel := context.WithTimeout(p.ctx, 100*time.Millisecond)
-			defer cancel()
-			return p.Ping(short)
-		}).WithTimeout(time.Minute).Should(HaveOccurred())
-		Expect(p.Close(p.ctx)).To(Succeed())
-
-		broken := open(c.config(":: Boot [script]\nnosuchthing();"))
-		Expect(broken.failures()).To(ContainElement(HaveField("Message", ContainSubstring("nosuchthing"))), "an error at boot")
 	})
 }

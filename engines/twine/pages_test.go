@@ -165,22 +165,4 @@ var _ = Describe("A long story", func() {
 		p.choose("Bell")
 		Expect(p.view().Text).To(Equal("Ring 1"))
 	})
-
-	It("notes a variable that is shown by name", func() {
-		p := open(storyConfig("sugarcube-2", ":: Start\nYou have $glod, or US$5. {{{$gold}}}"))
-		Expect(p.faults()).To(ConsistOf(And(beFault("unset-variable", "Start", "$glod"), HaveField("Note", true))))
-	})
-
-	It("fails when passages redirect for ever", func() {
-		p := open(storyConfig("sugarcube-2", ":: Start\n[[Ping]]\n:: Ping\n<<goto Pong>>\n:: Pong\n<<goto Ping>>"))
-		p.choose("Ping")
-		Expect(p.failures()).To(ConsistOf(HaveField("Message", ContainSubstring("without end"))))
-	})
-
-	It("fails on an error in a passage that redirects at once", func() {
-		p := open(storyConfig("harlowe-3", ":: Start\n[[Slip]]\n:: Slip\n(nosuchthing:)(goto: 'End')\n:: End\nDone."))
-		p.choose("Slip")
-		Expect(p.view().Location).To(Equal("End"))
-		Expect(p.failures()).To(ConsistOf(beFault(engines.CodeGameError, "Slip", "nosuchthing")))
-	})
 })

@@ -26,8 +26,11 @@ func (t *tab) route(request *fetch.EventRequestPaused) {
 	case err == nil && (t.site.owns(address) || t.site.allows(address)):
 		_, _ = cdp.Call(t.ctx, t.target, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: request.RequestID})
 	default:
-		if err == nil {
+		switch {
+		case err == nil && address.Host != "":
 			t.inbox.Load().blocked(address.Host)
+		case !isPage: // such as C:\Users\me\map.png
+			t.inbox.Load().addFault(missingAsset(request.Request.URL))
 		}
 		reason := network.ErrorReasonBlockedByClient
 		if isPage {
@@ -37,14 +40,21 @@ func (t *tab) route(request *fetch.EventRequestPaused) {
 	}
 }
 
+func missingAsset(name string) engines.Fault {
+	return engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("%q is not in the game's folder", name)}
+}
+
 func (t *tab) serve(request *fetch.EventRequestPaused, address *url.URL, isPage bool) {
 	inbox := t.inbox.Load()
 	byteRange, _ := request.Request.Headers["Range"].(string)
 	reply, err := readFile(t.site.folder, address.Path, byteRange)
+	if err == nil && request.ResourceType == network.ResourceTypeImage && isFalsePicture(address.Path, reply.Body) {
+		err = errors.New("it is empty or holds text, not a picture")
+	}
 	if err != nil {
 		reply = fetch.FulfillRequestParams{ResponseCode: http.StatusNotFound}
 		name := strings.TrimPrefix(address.Path, "/")
-		problem := engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("%q is not in the game's folder", name)}
+		problem := missingAsset(name)
 		if !errors.Is(err, fs.ErrNotExist) {
 			problem.Message = fmt.Sprintf("%q cannot be read: %v", name, err)
 		}
@@ -79,7 +89,7 @@ func (t *tab) browserSaid(entry *log.Entry) {
 		}
 	}
 	if path, found := strings.CutPrefix(entry.Text, "Not allowed to load local resource: "); found {
-		inbox.addFault(engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("%q is not in the game's folder", path)})
+		inbox.addFault(missingAsset(path))
 		return
 	}
 	address, err := url.Parse(entry.URL)

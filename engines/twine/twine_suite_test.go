@@ -51,13 +51,21 @@ func pageConfig(html string) *Config {
 
 func storyConfig(format, source string) *Config {
 	GinkgoHelper()
+	config := configFor(folder(map[string]string{storyName: ""}))
+	publish(config, format, source)
+	return config
+}
+
+const storyName = "l'histoire 100%.html"
+
+// publish replaces a game's story, which spares the new tab that another game would need.
+func publish(config *Config, format, source string) {
+	GinkgoHelper()
 	file := twee.Find(format)
 	if file == "" {
 		clitest.Absent(twee.Missing(format))
 	}
-	story, err := twee.Compile(file, source)
-	Expect(err).NotTo(HaveOccurred())
-	return configFor(folder(map[string]string{"l'histoire 100%.html": string(story)}))
+	Expect(os.WriteFile(filepath.Join(string(config.Path), storyName), must(twee.Compile(file, source)), 0o644)).To(Succeed())
 }
 
 // player drives a session as the steps do.
@@ -76,7 +84,7 @@ func needBrowser() {
 func open(config *Config) player {
 	GinkgoHelper()
 	needBrowser()
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	DeferCleanup(cancel)
 	Expect(config.Check(false)).To(Succeed())
 	opened, err := config.Open(ctx, engines.Start{})

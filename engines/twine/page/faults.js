@@ -78,20 +78,3 @@ export function reportMarkers(root) {
     fault("game-error", error.message, { detail: error.detail });
   }
 }
-
-let rawLinks = { visit: 0, reported: new Set() };
-
-/** @param {string} prose the text shown, less code and verbatim parts @param {number} visit changes with the passage */
-export function reportRawMarkup(prose, visit) {
-  if (rawLinks.visit !== visit) rawLinks = { visit, reported: new Set() };
-  for (const [markup] of prose.matchAll(/\[\[[^[\]\n]{1,300}\](\[[^\]\n]{0,300}\])?\]/g)) {
-    // A printed array of arrays is not a link.
-    if (/^\[\[[\d\s,.-]*\]\]$/.test(markup) || !/[\p{L}\p{N}]/u.test(markup) || rawLinks.reported.has(markup)) continue;
-    rawLinks.reported.add(markup);
-    fault("game-error", `link markup is shown as text: ${markup}`);
-  }
-  // Only a note, as an author may mean such text.
-  for (const name of (story.format.unset && prose.match(story.format.unset)) ?? []) {
-    fault("unset-variable", `${name} is shown as text, so it may have no value`, { note: true });
-  }
-}

@@ -27,6 +27,7 @@ import { sugarCube1, sugarCube2 } from "./formats/sugarcube.js";
  * @property {() => {box: Element, title?: Element | null} | undefined} [dialog]
  * @property {string} [errors] selects the errors that the format writes into the page
  * @property {(marker: Element) => {message: string, detail?: string} | undefined} [describeError]
+ * @property {RegExp} [unclosed] matches a macro that is shown as text for want of its closing mark
  * @property {RegExp} [unset] matches what the format prints for a variable that has no value
  * @property {() => any} variables
  * @property {(name: string, value: any) => void} [set]

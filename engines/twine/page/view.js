@@ -1,9 +1,10 @@
 // What the player sees.
-import { fault, reportRawMarkup } from "./faults.js";
+import { fault } from "./faults.js";
 import { story } from "./format.js";
 import { generic } from "./formats/generic.js";
 import { oneLine } from "./host.js";
 import { describeInput } from "./inputs.js";
+import { reportRawMarkup } from "./markup.js";
 import { isShown, whyUnavailable } from "./reach.js";
 import { labelOf, Reading } from "./reader.js";
 import { play } from "./settle.js";

@@ -3,6 +3,7 @@ package twine_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -34,9 +35,9 @@ func onPage(page, scenarios string) *clitest.Project {
 }
 
 var _ = Describe("The samples", func() {
-	DescribeTable("pass", func(name string) {
-		Expect(clitest.NewProject(nil).Expect(0, sample(name)).Output()).To(ContainSubstring("2 passed"))
-	}, Entry(nil, "lighthouse.hcl"), Entry(nil, "garden.hcl"))
+	It("pass", func() {
+		Expect(clitest.NewProject(nil).Expect(0, sample("lighthouse.hcl"), sample("garden.hcl")).Output()).To(ContainSubstring("4 passed"))
+	})
 
 	It("include a Twee story", func() {
 		format := twee.Find("sugarcube-2")
@@ -67,18 +68,12 @@ var _ = It("launches a WebGL game's own server, on a port of its own", func() {
 	project.Expect(0, "campaign.hcl")
 })
 
-var _ = DescribeTable("Published games play their opening", func(name, file string) {
-	story := clitest.Game(filepath.Join(name, file))
-	campaign, err := filepath.Abs(filepath.Join("testdata", name+".hcl"))
+var _ = It("plays the openings of published games", func() {
+	campaign, err := filepath.Abs(filepath.Join("testdata", "published.hcl"))
 	Expect(err).NotTo(HaveOccurred())
-	Expect(clitest.NewProject(nil).Expect(0, campaign, "--var", "story="+story).Output()).To(ContainSubstring("1 passed"))
-},
-	Entry(nil, "dol-os", "index.html"),
-	Entry(nil, "terms-and-conditions", "twine.html"),
-	Entry(nil, "finding-the-food", "index.html"),
-	Entry(nil, "hiking-game", "real_twine.html"),
-	Entry(nil, "willowbrook", "twine.html"),
-	Entry(nil, "sundown", "index.html"),
-	Entry(nil, "cloak-of-darkness", "index.html"),
-	Entry(nil, "space-exploration", "index.html"),
-)
+	var games string
+	for _, match := range regexp.MustCompile(`\$\{var.games\}/(.+)"`).FindAllStringSubmatch(read(campaign), -1) {
+		games = filepath.Dir(filepath.Dir(clitest.Game(match[1])))
+	}
+	Expect(clitest.NewProject(nil).Expect(0, campaign, "--var", "games="+games).Output()).To(ContainSubstring("8 passed"))
+})

@@ -1,9 +1,22 @@
-import { globals, real } from "../host.js";
+import { fault } from "../faults.js";
+import { globals, intercept, real } from "../host.js";
 import { storyData } from "./shared.js";
 
 const chapbookState = () => globals.engine.state;
 /** @returns {string[]} */
 const chapbookTrail = () => chapbookState().get("trail") ?? [];
+
+/** @param {string} name */
+const chapbookHas = (name) => Boolean(globals.engine.story.passageNamed(name));
+
+/** Version 2 shows nothing for an embedded passage that is missing, and says nothing. */
+function watchEmbeds() {
+  const embed = globals.engine.template?.inserts?.all?.().find((/** @type {{match: RegExp}} */ insert) => insert.match.test("embed passage"));
+  intercept(embed, "render", (call, _, [name]) => {
+    if (name && !chapbookHas(name)) fault("game-error", `there is no passage "${name}" to embed`);
+    return call();
+  });
+}
 
 /** Chapbook's dice cannot be set back, so a story that rolls them is restored by replay. */
 let chapbookRolls = false;
@@ -14,6 +27,7 @@ export const chapbook = {
   detect: () => typeof globals.engine?.state?.saveToObject === "function",
   attach() {
     chapbookRolls = /\brandom\s*[.[]/.test(storyData()?.textContent ?? "");
+    watchEmbeds();
   },
   version: () => chapbookState().get("engine.version"),
   location: () => chapbookTrail().at(-1) ?? "",
@@ -22,8 +36,8 @@ export const chapbook = {
   passage: () => document.querySelector("#page article") ?? document.querySelector("#page body-content"),
   skipped: "#spinner,page-skip-indicator,#cb-validation-tester,#cb-block-enter-key,footer theme-switcher,footer restart-link,footer [data-cb-restart]",
   choices: "passage-link,reveal-link,cycling-link,restart-link,inline-button",
-  target: (element) => element.getAttribute("to") ?? element.getAttribute("data-cb-go"),
-  exists: (name) => Boolean(globals.engine.story.passageNamed(name)),
+  target: (element) => ["to", "passage", "data-cb-go", "data-cb-reveal-passage"].map((name) => element.getAttribute(name)).find(Boolean),
+  exists: chapbookHas,
   blocked(element) {
     if (!element.matches("passage-link,[data-cb-go]") || !document.querySelector("#page input:invalid")) return undefined;
     return "a required field is empty";

@@ -52,6 +52,7 @@ export const harlowe = {
     const box = lastMatch("tw-backdrop > tw-dialog");
     return box ? { box } : undefined;
   },
+  unclosed: /\((set|put|if|else-?if|unless|print|link|link-goto|go-?to|display):(?!.*\)).{0,100}/g,
   // The crash dialog needs no check: it follows an exception, which is reported itself.
   errors: "tw-error:not(.warning),tw-dialog",
   describeError(marker) {

@@ -1,5 +1,7 @@
 // Helpers for the format modules.
 
+export const UNCLOSED_ANGLES = /<<\/?(set|run|if|else|elseif|endif|print|link|click|button|goto|include|display)\b(?!.*>>).{0,100}/g;
+
 /** @param {string} selector */
 export function lastMatch(selector) {
   const matches = document.querySelectorAll(selector);

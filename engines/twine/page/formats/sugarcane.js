@@ -1,6 +1,6 @@
 // Twine 1's Sugarcane. Its history is newest first.
 import { globals, real } from "../host.js";
-import { lastMatch } from "./shared.js";
+import { lastMatch, UNCLOSED_ANGLES } from "./shared.js";
 
 /** Errors share their class with highlighted text. */
 const SUGARCANE_ERROR = /<<|does not exist|^(bad \w+|macro not found|error executing|can't find|no matching)/i;
@@ -29,6 +29,7 @@ export const sugarcane = {
   },
   exists: (_, element) => !element.classList.contains("brokenLink"),
   inputName: (element) => element.getAttribute("name")?.replace(/^\$/, ""),
+  unclosed: UNCLOSED_ANGLES,
   errors: "span.marked",
   describeError(marker) {
     const message = marker.textContent ?? "";

@@ -1,5 +1,5 @@
 import { globals } from "../host.js";
-import { lastMatch } from "./shared.js";
+import { lastMatch, UNCLOSED_ANGLES } from "./shared.js";
 
 const cube = () => globals.SugarCube;
 
@@ -15,6 +15,7 @@ const sugarCubeCommon = {
   target: (element) => element.getAttribute("data-passage"),
   exists: (_, element) => !element.classList.contains("link-broken"),
   inputName: (element) => element.getAttribute("name")?.replace(/^(textbox|numberbox|textarea|checkbox|radiobutton|listbox)--?/, ""),
+  unclosed: UNCLOSED_ANGLES,
   unset: /(?<![\w$])\$[a-z_]\w+/gi,
   errors: "span.error",
   describeError(marker) {
