@@ -66,8 +66,8 @@ var _ = Describe("Story formats", func() {
 					// A Chapbook story that rolls dice is always replayed.
 					publish(config, c.format, c.source(":: Dice\nNo dice."))
 					p = open(config)
-					p.choose("Relay", "Leave")
-					Expect(p.Trail()).To(Equal([]string{"Start", "Relay", "Hall", "Start"}))
+					p.choose("Talk", "Leave") // some formats cannot enter their first passage again
+					Expect(p.Trail()).To(Equal([]string{"Start", "Talk", "Start"}))
 					home = p.save()
 				})
 				BeforeEach(func() { p.load(home) })
@@ -132,7 +132,8 @@ func playing(c formatCase, p *player) {
 		Expect(p.view().Text).To(HavePrefix("Gold is 41."))
 		Expect(p.state()).To(HaveKeyWithValue("bag", map[string]any{"rope": 2}))
 
-		Expect(p.Trail()).To(Equal([]string{"Vault", "Vault"}))
+		p.choose("Leave", "Relay")
+		Expect(p.Trail()).To(Equal([]string{"Vault", "Vault", "Start", "Relay", "Hall"}))
 		Expect(must(p.Capture(p.ctx))).To(HavePrefix("\x89PNG"))
 	})
 
@@ -246,7 +247,7 @@ func faulting(p *player) {
 		}
 		expect(engines.CodeGameError, "Macro", "nosuchthing", "Macro")
 		expect(engines.CodeGameError, "Markup", "[[Go on|Hall]]", "Markup")
-		expect(engines.CodeGameError, "Typo", "Go on|Hall", "Typo")
+		expect(engines.CodeGameError, "Typo", "[Go on", "Typo")
 		expect(engines.CodeGameError, "Lever", "nosuchthing", "Lever", "Pull")
 		expect(engines.CodeMissingAsset, "Portrait", "art/miller.png", "Portrait")
 		expect(engines.CodeMissingAsset, "Mural", "art/mural.png", "Mural")

@@ -1,7 +1,7 @@
 // Game time. Timers and animation frames fire only when brewrun fires them.
 import { settings } from "./host.js";
 
-/** @typedef {{due: number, delay: number, repeats: boolean, depth: number, callback: any, args: unknown[], frame: import("./host.js").Frame}} Timer */
+/** @typedef {{due: number, delay: number, repeats: boolean, isFrame: boolean, depth: number, callback: any, args: unknown[], frame: import("./host.js").Frame}} Timer */
 
 const FRAME_MS = 16;
 const NESTED_MINIMUM_MS = 4;
@@ -24,9 +24,9 @@ function readClock() {
 /** @param {import("./host.js").Frame} frame */
 export function installClock(frame) {
   /** @param {any} callback @param {unknown} wait @param {boolean} repeats @param {unknown[]} args */
-  const schedule = (callback, wait, repeats, args) => {
+  const schedule = (callback, wait, repeats, args, isFrame = false) => {
     const delay = Math.max(Number(wait) | 0, repeats || timerDepth > 5 ? NESTED_MINIMUM_MS : 0);
-    timers.set(++lastTimerId, { due: clock.now + delay, delay, repeats, depth: timerDepth + 1, callback, args, frame });
+    timers.set(++lastTimerId, { due: clock.now + delay, delay, repeats, isFrame, depth: timerDepth + 1, callback, args, frame });
     return lastTimerId;
   };
   /** @param {unknown} id */
@@ -35,7 +35,7 @@ export function installClock(frame) {
   const replacements = {
     setTimeout: (callback, wait, ...args) => schedule(callback, wait, false, args),
     setInterval: (callback, wait, ...args) => schedule(callback, wait, true, args),
-    requestAnimationFrame: (callback) => schedule(callback, FRAME_MS, false, [clock.now + FRAME_MS]),
+    requestAnimationFrame: (callback) => schedule(callback, FRAME_MS, false, [clock.now + FRAME_MS], true),
     requestIdleCallback: (callback) => schedule(callback, FRAME_MS, false, [{ didTimeout: false, timeRemaining: () => 50 }]),
     clearTimeout: cancel,
     clearInterval: cancel,
@@ -70,7 +70,7 @@ export function nextTimerDue() {
 
 export function fireNextTimer() {
   const entry = earliestTimer();
-  if (!entry) return;
+  if (!entry) return undefined;
   const [id, timer] = entry;
   moveClockTo(timer.due);
   if (timer.repeats) timer.due = clock.now + timer.delay;
@@ -82,6 +82,7 @@ export function fireNextTimer() {
   } catch (error) {
     timer.frame.reportError(error);
   }
+  return timer;
 }
 
 /** @param {number} time */

@@ -107,12 +107,26 @@ export async function runPiece(piece) {
   noticeEntry();
 }
 
+/**
+ * Runs the next timer as a piece. A story format polls through dozens of frames while a passage
+ * fades in, and those that change nothing are not each worth a turn of the browser's event loop.
+ * @param {() => number} until
+ */
+async function runTimer(until) {
+  const changesBefore = changeCount;
+  beginPiece();
+  const mayBePolling = fireNextTimer()?.isFrame && story.format !== generic;
+  await undefined; // The change watcher runs here.
+  if (!mayBePolling || changeCount !== changesBefore || workIsPending() || nextTimerDue() > until()) await drain();
+  noticeEntry();
+}
+
 /** Runs the clock. @param {() => number} until */
 async function runClock(until) {
   const [began, entriesBefore] = [clock.now, play.entries];
   while (!borders.leavingSince && nextTimerDue() <= until()) {
     moveClockTo(nextTimerDue());
-    await runPiece(fireNextTimer);
+    await runTimer(until);
   }
   moveClockTo(until());
   for (let round = 0; round < 10; round++) {

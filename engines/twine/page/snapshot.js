@@ -35,7 +35,7 @@ function keepsPrivateState() {
 
 /** A hash of each part of the moment that a restore must bring back. @param {any} view @param {unknown} variables */
 export function digest(view, variables) {
-  const choices = view.choices.map((/** @type {any} */ choice) => [choice.label, choice.target]);
+  const choices = view.choices.map((/** @type {any} */ choice) => [choice.label, choice.target, Boolean(choice.unavailable)]);
   return {
     passage: hashText(view.location),
     view: hashText(real.stringify([view.text, view.status, view.inputs, view.dialog, choices])),
