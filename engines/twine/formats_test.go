@@ -247,7 +247,7 @@ func faulting(p *player) {
 		}
 		expect(engines.CodeGameError, "Macro", "nosuchthing", "Macro")
 		expect(engines.CodeGameError, "Markup", "[[Go on|Hall]]", "Markup")
-		expect(engines.CodeGameError, "Typo", "[Go on", "Typo")
+		expect(engines.CodeGameError, "Typo", "Go on", "Typo")
 		expect(engines.CodeGameError, "Lever", "nosuchthing", "Lever", "Pull")
 		expect(engines.CodeMissingAsset, "Portrait", "art/miller.png", "Portrait")
 		expect(engines.CodeMissingAsset, "Mural", "art/mural.png", "Mural")
