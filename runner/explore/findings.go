@@ -23,6 +23,8 @@ const (
 const (
 	// A search for the way out of a trap has at least this many steps.
 	leastEscapeSteps = 1000
+	// A hunch gets this many before it is shrunk.
+	hunchSteps = 200
 	// Under a time budget, shrinking gets as long again, and at least this.
 	leastShrinkTime = 30 * time.Second
 )
@@ -128,6 +130,13 @@ func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error
 	if !on.canReturn(s.root) {
 		return nil, nil
 	}
+	wayOut, err := condition.Compile(s.wayOut(t))
+	if err != nil {
+		return nil, err
+	}
+	if left, err := s.soonLeft(ctx, on, t, wayOut); left || err != nil {
+		return nil, err
+	}
 	inside := s.root
 	k := &shrinker{search: s, rig: on, shows: func(made transition) bool { return made.to != nil && t.holds(made.to) }}
 	if t.inside != s.root {
@@ -135,10 +144,6 @@ func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error
 			return nil, err
 		}
 		inside = k.path[len(k.path)-1].to
-	}
-	wayOut, err := condition.Compile(s.wayOut(t))
-	if err != nil {
-		return nil, err
 	}
 	budget := Budget{Steps: max(leastEscapeSteps, 4*s.reachedAfter)}
 	given := map[string]any{"reach": wayOut.String(), "budget": budget.String()}
@@ -150,15 +155,32 @@ func (s *search) proveTrap(ctx context.Context, on *rig, t *trap) (*proof, error
 		return nil, err
 	}
 	s.photograph(ctx, on, p)
-	from := &node{parent: inside.parent, via: inside.via, depth: inside.depth}
-	on.at = from
-	escape := s.newSearch([]*rig{on}, from, budget, wayOut)
-	if err := escape.run(ctx); err != nil || escape.reached != nil || len(escape.causes) > 0 || from.face != inside.face || t.hunch && !escape.complete() {
+	escape := s.searchFrom(on, inside, budget, wayOut)
+	if err := escape.run(ctx); err != nil || escape.reached != nil || len(escape.causes) > 0 || escape.root.face != inside.face || t.hunch && !escape.complete() {
 		return nil, err
 	}
 	s.describeTrap(p, inside, escape)
 	k.admitTo(p)
 	return p, nil
+}
+
+// soonLeft tries a hunch where it was met. Most are wrong, and shrinking costs far more than finding that out.
+func (s *search) soonLeft(ctx context.Context, on *rig, t *trap, wayOut *steps.Condition) (bool, error) {
+	if !t.hunch {
+		return false, nil
+	}
+	if there, err := on.goTo(ctx, t.inside); !there {
+		return false, err
+	}
+	escape := s.searchFrom(on, t.inside, Budget{Steps: hunchSteps}, wayOut)
+	err := escape.run(ctx)
+	return escape.reached != nil, err
+}
+
+// searchFrom prepares a search of its own from the node at which a rig's game stands.
+func (s *search) searchFrom(on *rig, inside *node, budget Budget, sought *steps.Condition) *search {
+	on.at = &node{parent: inside.parent, via: inside.via, depth: inside.depth}
+	return s.newSearch([]*rig{on}, on.at, budget, sought)
 }
 
 func (s *search) describeTrap(p *proof, inside *node, escape *search) {
