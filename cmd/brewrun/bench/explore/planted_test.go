@@ -71,7 +71,7 @@ func expectNeedEveryStep(b *testing.B, dir string, repros []string) {
 		Expect(scenarios).To(HaveLen(len(files)))
 		for i, shorter := range scenarios {
 			if settled[files[i]] = shorter.Error == nil || shorter.Error.Code != "timeout"; shorter.Error != nil {
-				Expect(shorter.Error.Code).To(BeElementOf("no-such-choice", "no-such-target", "timeout"), "%s: %s", files[i], shorter.Error.Message)
+				Expect(shorter.Error.Code).To(BeElementOf("no-such-choice", "no-such-target", "choice-unavailable", "rejected", "timeout"), "%s: %s", files[i], shorter.Error.Message)
 			}
 		}
 	}

@@ -24,21 +24,20 @@ func publish(project *clitest.Project, format, source string) {
 	project.Write("my story.html", string(story))
 }
 
-// The benchmarks play more of these stories, with their endings and clean twins, and drop each step of each repro.
+// The benchmarks play these stories in every format, with their endings and clean twins, and drop each step of each repro.
 var _ = Describe("exploring a story", func() {
-	for seed, format := range planted.Formats {
-		It("finds the faults planted in "+format+", with repros that pass once they are mended", func() {
-			project := clitest.NewProject(nil)
-			publish(project, format, planted.Story(format, uint64(seed), true))
-			project.Expect(1, "explore", "my story.html", "--budget", "400")
-			report := project.Report()
-			// With no endings declared, the ending is noted and the soft lock is not looked for.
-			Expect(found(report)).To(ConsistOf("error Vault", "broken-link Bank", "dead-end Tomb", "dead-end End"))
-			report.Findings = slices.DeleteFunc(report.Findings, func(finding reporters.ReportedFinding) bool { return finding.Location == "End" })
-			publish(project, format, planted.Story(format, uint64(seed), false))
-			project.Expect(0, append(repros(report), "--out", "mended")...)
-		})
-	}
+	It("finds the faults planted in SugarCube, with repros that pass once they are mended", func() {
+		const format = "sugarcube-2"
+		project := clitest.NewProject(nil)
+		publish(project, format, planted.Story(format, 0, true))
+		project.Expect(1, "explore", "my story.html", "--budget", "400")
+		report := project.Report()
+		// With no endings declared, the ending is noted and the soft lock is not looked for.
+		Expect(found(report)).To(ConsistOf("error Vault", "broken-link Bank", "dead-end Tomb", "dead-end End"))
+		report.Findings = slices.DeleteFunc(report.Findings, func(finding reporters.ReportedFinding) bool { return finding.Location == "End" })
+		publish(project, format, planted.Story(format, 0, false))
+		project.Expect(0, append(repros(report), "--out", "mended")...)
+	})
 
 	It("needs no campaign, takes a fault at start-up as a finding, and plays on to a cancelled confirm", func() {
 		project := clitest.NewProject(map[string]string{"page.html": `<!doctype html><body><img src="gone.png">
