@@ -63,6 +63,14 @@ var _ = Describe("A plain page", func() {
 		Expect(more).To(BeFalse())
 	})
 
+	It("ends an animation before a later timer fires", func() {
+		p := open(pageConfig(`<style>@keyframes go { to { color: red } }</style><p id=out></p>
+			<script>out.addEventListener("animationend", () => out.append("ended"))</script>
+			<button onclick="out.style.animation = 'go 300ms'; setTimeout(() => out.append(' rang'), 700)">Go</button>`))
+		Expect(p.Choose(p.ctx, p.choice("Go"), nil)).To(Succeed())
+		Expect(p.view().Text).To(HavePrefix("ended rang"))
+	})
+
 	It("keeps its own time when asked to", func() {
 		config := pageConfig(`<button onclick="setTimeout(() => this.replaceWith('Rung'), 1500)">Ring</button>`)
 		config.RealTime = true

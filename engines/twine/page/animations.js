@@ -8,7 +8,7 @@ const ANIMATION_EVENT = /^(webkit)?(animation|transition)(end|start)$/i;
 
 /** @type {Map<Animation, number>} when each began, in game time */
 const animationStarts = new Map();
-let animationsHeard = false;
+export let animationsHeard = false;
 
 /** @param {import("./host.js").Frame} frame */
 export function installAnimations(frame) {

@@ -1,5 +1,5 @@
 // Running the game: one piece of its code at a time, noting what each did.
-import { nextAnimationDue, syncAnimations } from "./animations.js";
+import { animationsHeard, nextAnimationDue, syncAnimations } from "./animations.js";
 import { borders } from "./borders.js";
 import { clock, fireNextTimer, moveClockTo, nextTimerDue } from "./clock.js";
 import { fault, reportMarkers } from "./faults.js";
@@ -124,13 +124,22 @@ async function runTimer(until) {
 /** Runs the clock. @param {() => number} until */
 async function runClock(until) {
   const [began, entriesBefore] = [clock.now, play.entries];
+  const catchUp = () => endAnimations(() => (play.entries > entriesBefore || play.entry.now >= began ? play.entry.now : Math.max(began, lastChangeAt)));
   while (!borders.leavingSince && nextTimerDue() <= until()) {
+    const leaps = nextTimerDue() - clock.now > GLANCE_MS;
     moveClockTo(nextTimerDue());
-    await runTimer(until);
+    // A page must hear that an animation ended before a timer that comes long after it.
+    if (leaps && animationsHeard) await catchUp();
+    else await runTimer(until);
   }
   moveClockTo(until());
+  await catchUp();
+}
+
+/** Brings animations to the present, and lets the page answer those that ended. @param {() => number} since when any new ones began */
+async function endAnimations(since) {
   for (let round = 0; round < 10; round++) {
-    const { ended, heard } = syncAnimations(play.entries > entriesBefore || play.entry.now >= began ? play.entry.now : Math.max(began, lastChangeAt));
+    const { ended, heard } = syncAnimations(since());
     play.changed ||= ended;
     if (!heard) break;
     await nextFrame();
