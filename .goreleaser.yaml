@@ -24,7 +24,8 @@ archives:
       - LICENSE
       - README.md
       - CHANGELOG.md
-      - docs/**/*
+      - docs/*.*
+      - docs/ci/*
       - src: bin/completions/*
         dst: completions
 
