@@ -4,7 +4,11 @@
 // small interfaces of this package; steps find them by type assertion.
 package engines
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+)
 
 // Engine is one way of talking to games. One value serves every game and worker
 // of a process. If it implements io.Closer, it is closed when the process is done.
@@ -108,3 +112,14 @@ type AttributeError struct {
 }
 
 func (e *AttributeError) Error() string { return e.Detail }
+
+// Problems collects what a Config's Check finds.
+type Problems []error
+
+// Add records a problem with an attribute, or with the block if the attribute is empty.
+func (p *Problems) Add(attribute, format string, args ...any) {
+	*p = append(*p, &AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
+}
+
+// Err joins the problems, and is nil if there are none.
+func (p Problems) Err() error { return errors.Join(p...) }

@@ -3,8 +3,6 @@
 package gabp
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,13 +39,10 @@ type Config struct {
 
 // Check implements engines.Config.
 func (c *Config) Check(launched bool) error {
-	var problems []error
-	refuse := func(attribute, format string, args ...any) {
-		problems = append(problems, &engines.AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
-	}
+	var problems engines.Problems
 	oneOf := func(attribute, value string, allowed ...string) {
 		if !slices.Contains(allowed, value) {
-			refuse(attribute, "%q is not one of %s.", value, strings.Join(allowed, ", "))
+			problems.Add(attribute, "%q is not one of %s.", value, strings.Join(allowed, ", "))
 		}
 	}
 	oneOf("attention", c.Attention, attentionFail, attentionAck, attentionIgnore)
@@ -57,23 +52,23 @@ func (c *Config) Check(launched bool) error {
 	}
 	switch hasToken := c.Token != "" || c.TokenFile != ""; {
 	case !launched && c.Address == "":
-		refuse("address", "A gabp game needs a launch block, or the address and token of a running game.")
+		problems.Add("address", "A gabp game needs a launch block, or the address and token of a running game.")
 	case c.Address != "" && c.Transport != "":
-		refuse("transport", "The address already says how the game is reached. Remove transport.")
+		problems.Add("transport", "The address already says how the game is reached. Remove transport.")
 	case !launched && !hasToken:
-		refuse("token", "Attaching needs the game's token. Set token or token_file, and check that it is not empty.")
+		problems.Add("token", "Attaching needs the game's token. Set token or token_file, and check that it is not empty.")
 	case c.Token != "" && c.TokenFile != "":
-		refuse("token_file", "Set token or token_file, not both.")
+		problems.Add("token_file", "Set token or token_file, not both.")
 	}
 	if _, err := client.ParseAddress(c.Address); c.Address != "" && err != nil {
-		refuse("address", "%v.", err)
+		problems.Add("address", "%v.", err)
 	}
 	if pattern, err := regexp.Compile(c.TokenPattern); c.TokenPattern != "" {
 		if err != nil || pattern.NumSubexp() != 1 || c.TokenFile == "" {
-			refuse("token_pattern", "This must be a regular expression with one group, beside a token_file.")
+			problems.Add("token_pattern", "This must be a regular expression with one group, beside a token_file.")
 		}
 	}
-	return errors.Join(problems...)
+	return problems.Err()
 }
 
 // Identity implements engines.Shared.

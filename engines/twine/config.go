@@ -1,8 +1,6 @@
 package twine
 
 import (
-	"errors"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -44,42 +42,39 @@ type Viewport struct {
 
 // Check implements engines.Config.
 func (c *Config) Check(launched bool) error {
-	var problems []error
-	refuse := func(attribute, format string, args ...any) {
-		problems = append(problems, &engines.AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
-	}
+	var problems engines.Problems
 	switch {
 	case c.Path == "" && c.URL == "":
-		refuse("path", "A web game needs path, naming its HTML file or folder, or url.")
+		problems.Add("path", "A web game needs path, naming its HTML file or folder, or url.")
 	case c.Path != "" && c.URL != "":
-		refuse("url", "Give path or url, not both.")
+		problems.Add("url", "Give path or url, not both.")
 	case c.URL != "" && !isAddress(c.URL, "http", "https"):
-		refuse("url", "%q is not an http or https address. For a file, use path.", c.URL)
+		problems.Add("url", "%q is not an http or https address. For a file, use path.", c.URL)
 	case c.Path != "":
 		if _, err := storyFile(string(c.Path)); err != nil {
-			refuse("path", "%s", err)
+			problems.Add("path", "%s", err)
 		}
 		if launched {
-			refuse("path", "A story in a file needs no launch block. To launch a server, give its address as url.")
+			problems.Add("path", "A story in a file needs no launch block. To launch a server, give its address as url.")
 		}
 	}
 	if min(c.Viewport.Width, c.Viewport.Height) < 1 || max(c.Viewport.Width, c.Viewport.Height) > largestViewport {
-		refuse("viewport", "Width and height must each be from 1 to %d pixels.", largestViewport)
+		problems.Add("viewport", "Width and height must each be from 1 to %d pixels.", largestViewport)
 	}
 	if c.Settle.Std() > longestSettle {
-		refuse("settle", "It can be at most %s. Use the advance step for longer.", longestSettle)
+		problems.Add("settle", "It can be at most %s. Use the advance step for longer.", longestSettle)
 	}
 	for _, host := range c.AllowHosts {
 		if !hostPattern.MatchString(host) {
-			refuse("allow_hosts", `%q is not a host such as "example.com", "*.example.com" or "localhost:8080".`, host)
+			problems.Add("allow_hosts", `%q is not a host such as "example.com", "*.example.com" or "localhost:8080".`, host)
 		}
 	}
 	if c.BrowserURL != "" && c.Browser != "" {
-		refuse("browser_url", "Give browser or browser_url, not both.")
+		problems.Add("browser_url", "Give browser or browser_url, not both.")
 	} else if c.BrowserURL != "" && !isAddress(string(c.BrowserURL), "ws", "wss", "http", "https") {
-		refuse("browser_url", `It must be a DevTools address such as "ws://127.0.0.1:9222".`)
+		problems.Add("browser_url", `It must be a DevTools address such as "ws://127.0.0.1:9222".`)
 	}
-	return errors.Join(problems...)
+	return problems.Err()
 }
 
 func isAddress(text string, schemes ...string) bool {

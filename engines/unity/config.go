@@ -4,8 +4,6 @@ package unity
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -42,27 +40,24 @@ type Watch struct {
 
 // Check implements engines.Config.
 func (c *Config) Check(launched bool) error {
-	var problems []error
-	refuse := func(attribute, format string, args ...any) {
-		problems = append(problems, &engines.AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
-	}
+	var problems engines.Problems
 	for _, address := range [][2]string{{"url", c.URL}, {"dispatcher", c.Dispatcher}} {
 		if _, err := bridge.ParseURL(address[1]); address[1] != "" && err != nil {
-			refuse(address[0], "%v.", err)
+			problems.Add(address[0], "%v.", err)
 		}
 	}
 	if launched && c.Token != "" {
-		refuse("token", "A launched game is given a new token in %s. Remove token.", envToken)
+		problems.Add("token", "A launched game is given a new token in %s. Remove token.", envToken)
 	}
 	if launched && c.Dispatcher != "" {
-		refuse("dispatcher", "A dispatcher shares an Editor that is already running. Remove it or the launch block.")
+		problems.Add("dispatcher", "A dispatcher shares an Editor that is already running. Remove it or the launch block.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Watches)) {
 		if c.Watches[name] == (Watch{}) {
-			refuse("", "The watch %q needs a target, a component or both.", name)
+			problems.Add("", "The watch %q needs a target, a component or both.", name)
 		}
 	}
-	return errors.Join(problems...)
+	return problems.Err()
 }
 
 // Identity implements engines.Shared.

@@ -3,8 +3,6 @@
 package unreal
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -46,27 +44,24 @@ type Watch struct {
 
 // Check implements engines.Config.
 func (c *Config) Check(bool) error {
-	var problems []error
-	refuse := func(attribute, format string, args ...any) {
-		problems = append(problems, &engines.AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
-	}
+	var problems engines.Problems
 	if _, err := endpoint.ParseURL(c.URL); c.URL != "" && err != nil {
-		refuse("url", "%v.", err)
+		problems.Add("url", "%v.", err)
 	}
 	for _, action := range c.Consent {
 		if !isAction(action) {
-			refuse("consent", "%q is not an action. Write TOOL.ACTION, such as system_control.execute_python.", action)
+			problems.Add("consent", "%q is not an action. Write TOOL.ACTION, such as system_control.execute_python.", action)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Watches)) {
 		switch watch := c.Watches[name]; {
 		case watch.Target == "":
-			refuse("", "The watch %q needs a target.", name)
+			problems.Add("", "The watch %q needs a target.", name)
 		case watch.Target == gameInstance && (len(watch.Properties) == 0 || watch.Component != ""):
-			refuse("", "The watch %q needs properties and no component, since %s is not an actor.", name, gameInstance)
+			problems.Add("", "The watch %q needs properties and no component, since %s is not an actor.", name, gameInstance)
 		}
 	}
-	return errors.Join(problems...)
+	return problems.Err()
 }
 
 func isAction(name string) bool {
