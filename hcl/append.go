@@ -22,7 +22,7 @@ func AppendGames(path, blocks string, options Options) ([]byte, Diagnostics) {
 	case errors.Is(err, fs.ErrNotExist):
 		file = &sourceFile{}
 	case err != nil:
-		return nil, Diagnostics{{Summary: "Cannot read the campaign", Detail: err.Error() + "."}}
+		return nil, unreadable(err)
 	default:
 		campaigns, diags := Load([]string{path}, options)
 		if len(diags) > 0 {
@@ -32,13 +32,10 @@ func AppendGames(path, blocks string, options Options) ([]byte, Diagnostics) {
 			file.text = namingGame(file.text, games[0].Name)
 		}
 	}
-	text := strings.TrimLeft(strings.TrimRight(file.text, "\n")+"\n\n", "\n") + string(hclwrite.Format([]byte(blocks)))
-	if file.crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	options.Overlay = map[string][]byte{path: []byte(text)}
+	text := file.withOwnLineEnds(strings.TrimLeft(strings.TrimRight(file.text, "\n")+"\n\n", "\n") + string(hclwrite.Format([]byte(blocks))))
+	options.Overlay = map[string][]byte{path: text}
 	_, diags := Load([]string{path}, options)
-	return []byte(text), diags
+	return text, diags
 }
 
 // namingGame makes the scenarios of a one-game campaign say which game they play.

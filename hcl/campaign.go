@@ -53,8 +53,12 @@ type Campaign struct {
 	variables map[string]*variable
 	locals    map[string]*hclsyntax.Attribute
 	flows     map[string]*hclsyntax.Block
-	globals   *hcl.EvalContext
-	plainVars map[string]any
+	// flowSizes is how many steps each flow expands to.
+	flowSizes map[string]int
+	// declarations are the places of the blocks that are not scenarios.
+	declarations []hcl.Range
+	globals      *hcl.EvalContext
+	plainVars    map[string]any
 }
 
 // Game returns the named game, or nil.

@@ -6,6 +6,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/brewrun/brewrun/hcl"
 )
 
 func game(body string) string { return "game \"g\" {\nengine = \"toy\"\n" + body + "\n}\n" }
@@ -18,6 +20,9 @@ var _ = DescribeTable("one mistake gives one message, on its line",
 		Expect(diags).To(HaveLen(1), diags.String())
 		Expect(diags[0].Line).To(Equal(line), diags.String())
 		Expect(diags[0].String()).To(ContainSubstring(words))
+
+		defer hcl.SetStretchBytes(8)()
+		Expect(problemsIn(optionsFor(text))).To(Equal(diags), "read in stretches")
 	},
 	Entry("unknown step", scenario(`chose { label = "a" }`), 3, `Did you mean "choose"?`),
 	Entry("unknown attribute", scenario(`choose { lable = "a" }`), 3, `Did you mean "label"?`),
@@ -82,6 +87,11 @@ var _ = DescribeTable("one mistake gives one message, on its line",
 	Entry("backslash in a path", `locals { a = "C:\Games" }`, 1, "forward slashes"),
 	Entry("two attributes on one line", `game "g" { engine = "toy", seed = 1 }`, 1, "line of its own"),
 	Entry("missing include", `include { path = "nope.hcl" }`, 1, "nope.hcl cannot be read"),
+	Entry("block left open", toy+"scenario \"s\" {\nobserve {}\n", 2, "Unclosed configuration block"),
+	Entry("list left open", scenario("observe {}\norbit { yaws = [1, 2 }\nobserve {}"), 4, "Missing item separator"),
+	Entry("brace too many", scenario("observe {}")+"}\n", 5, "block definition is required"),
+	Entry("syntax within a step", scenario("observe {}\nchoose {\nlabel = 1 2\n}\nobserve {}"), 5, "Missing newline"),
+	Entry("long chain of operators", "locals { a = 1"+strings.Repeat(" + 1", 2000)+" }", 1, "1000 operators"),
 	Entry("deep nesting", "locals { a = "+strings.Repeat("[", 5000)+" }", 1, "Nested too deeply"),
 )
 

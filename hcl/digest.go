@@ -5,28 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Digests gives each scenario a checksum, by name, of all that the campaign says
 // about it: its own block, everything that is not a scenario, and the variables
 // that were given. It is the same on any machine, and leaves sensitive values out.
 func (c *Campaign) Digests() map[string]string {
-	shared, own := sha256.New(), map[string]string{}
-	for _, file := range slices.SortedFunc(maps.Values(c.sources), byName) {
-		parsed, _ := hclsyntax.ParseConfig([]byte(file.text), file.name, hcl.InitialPos)
-		for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
-			if text := file.text[block.Range().Start.Byte:block.Range().End.Byte]; block.Type == "scenario" && len(block.Labels) == 1 {
-				own[block.Labels[0]] = text
-			} else {
-				_, _ = io.WriteString(shared, text)
-			}
-		}
+	shared := sha256.New()
+	for _, at := range c.declarations {
+		_, _ = io.WriteString(shared, c.textAt(at))
 	}
 	given := map[string]any{}
 	for name, declared := range c.variables {
@@ -35,10 +22,11 @@ func (c *Campaign) Digests() map[string]string {
 		}
 	}
 	_ = json.NewEncoder(shared).Encode(given)
-	for name, text := range own {
-		own[name] = fmt.Sprintf("%x", sha256.Sum256(append(shared.Sum(nil), text...)))
+	digests := map[string]string{}
+	for _, scenario := range c.Scenarios {
+		if digests[scenario.Name] == "" {
+			digests[scenario.Name] = fmt.Sprintf("%x", sha256.Sum256(append(shared.Sum(nil), c.textAt(scenario.written.at)...)))
+		}
 	}
-	return own
+	return digests
 }
-
-func byName(a, b *sourceFile) int { return strings.Compare(a.name, b.name) }

@@ -44,9 +44,11 @@ type loader struct {
 	blocks    map[string][]*hclsyntax.Block
 	names     uniqueNames
 	usedFlows map[string]bool
-	// planned counts the blocks expanded so far, and flowSizes what each flow expands to.
-	planned   int
-	flowSizes map[string]int
+	setups    map[setupKey]*Setup
+	// planned counts the blocks expanded so far.
+	planned int
+	// checked means that it only plans again what an earlier loader found right.
+	checked bool
 }
 
 var topLevelBlocks = []string{"include", "variable", "locals", "game", "lease", "flow", "scenario"}
@@ -56,9 +58,9 @@ func newLoader(path string, options Options, sources map[string]*sourceFile, fou
 		Campaign: &Campaign{
 			Name: strings.TrimSuffix(filepath.Base(path), ".hcl"), Path: path, Dir: filepath.Dir(path),
 			options: options, sources: sources, globals: options.baseContext(),
-			variables: map[string]*variable{}, locals: map[string]*hclsyntax.Attribute{}, flows: map[string]*hclsyntax.Block{},
+			variables: map[string]*variable{}, locals: map[string]*hclsyntax.Attribute{}, flows: map[string]*hclsyntax.Block{}, flowSizes: map[string]int{},
 		},
-		found: found, blocks: map[string][]*hclsyntax.Block{}, names: uniqueNames{}, usedFlows: map[string]bool{}, flowSizes: map[string]int{},
+		found: found, blocks: map[string][]*hclsyntax.Block{}, names: uniqueNames{}, usedFlows: map[string]bool{}, setups: map[setupKey]*Setup{},
 	}
 }
 
@@ -79,7 +81,7 @@ func (l *loader) load(given map[string]givenVariable) bool {
 		l.loadGame(block)
 	}
 	for _, block := range l.blocks["scenario"] {
-		l.loadScenario(block)
+		l.loadScenarios(block)
 	}
 	l.checkUnusedFlows()
 	return true
@@ -152,6 +154,9 @@ func (l *loader) collect(body *hclsyntax.Body, isIncluded bool) (includes []*hcl
 		l.found.add(attribute.NameRange, "Unknown attribute", "A campaign holds only blocks: %s.", strings.Join(topLevelBlocks, ", "))
 	}
 	for _, block := range body.Blocks {
+		if block.Type != "scenario" {
+			l.declarations = append(l.declarations, block.Range())
+		}
 		switch {
 		case l.options.Steps.Find(block.Type) != nil:
 			l.found.add(block.TypeRange, "Step outside a scenario", `Put it inside scenario "NAME" { … }.`)

@@ -81,8 +81,8 @@ var _ = Describe("a campaign", func() {
 		Expect(all[0].Key).To(Equal("a"))
 		Expect(callsOf(all[0])[0].Given).To(Equal(map[string]any{"label": "EAST door é"}))
 		Expect(callsOf(all[1])[0].Given).To(Equal(map[string]any{"label": "West"}))
-		Expect(all[0].UsesWindows).To(BeTrue())
-		Expect(all[2].UsesWindows).To(BeFalse())
+		Expect(all[0].FirstWindow.Name).To(Equal("playtest"))
+		Expect(all[2].FirstWindow).To(BeNil())
 	})
 
 	It("layers the launch block, the profile and the inputs", func() {
@@ -115,7 +115,8 @@ var _ = Describe("a campaign", func() {
 		one := loaded(optionsFor(scenario("dump \"bag\" {}\nchoose { label = join(\"+\", [for item in [1, 2] : result.bag[item] if item > 0]) }"))).Scenarios[0]
 		scope := one.NewScope()
 		scope.Remember("bag", []any{"a", "b", "c"})
-		Expect(one.Steps[1].(*hcl.Step).Call(scope)).To(HaveField("Given", map[string]any{"label": "b+c"}))
+		body, _ := one.Script()
+		Expect(body[1].(*hcl.Step).Call(scope)).To(HaveField("Given", map[string]any{"label": "b+c"}))
 	})
 
 	It("leaves out a switch that is off", func() {

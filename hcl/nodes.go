@@ -11,7 +11,7 @@ import (
 	"github.com/brewrun/brewrun/steps/condition"
 )
 
-// Node is a *Step, *Window, *Repeat or *Use.
+// Node is a *Step, *Window, *Repeat, *Use or *Stretch.
 type Node interface {
 	// Where is its place in the campaign.
 	Where() Source
@@ -131,10 +131,7 @@ type Repetition struct {
 
 // When returns the repeat's condition, or nil, as a step's does.
 func (r *Repeat) When(scope *Scope) (*steps.Condition, error) {
-	if known := r.attributes.known.When; known != nil {
-		return known, nil
-	}
-	return whenOf(r.attributes.block, scope)
+	return r.attributes.when(r.attributes.known.When, scope)
 }
 
 // Repetition evaluates the block's attributes.
@@ -154,10 +151,7 @@ type useAttributes struct {
 
 // When returns the use's condition, or nil, as a step's does.
 func (u *Use) When(scope *Scope) (*steps.Condition, error) {
-	if known := u.attributes.known.When; known != nil {
-		return known, nil
-	}
-	return whenOf(u.attributes.block, scope)
+	return u.attributes.when(u.attributes.known.When, scope)
 }
 
 // Enter returns the scope of the flow's steps.
@@ -180,19 +174,6 @@ func walk(nodes []Node, yield func(*Step) bool) bool {
 	return true
 }
 
-// FirstWindow returns the first window below the nodes, or nil.
-func FirstWindow(nodes []Node) *Window {
-	for _, node := range nodes {
-		if window, isWindow := node.(*Window); isWindow {
-			return window
-		}
-		if window := FirstWindow(node.children()); window != nil {
-			return window
-		}
-	}
-	return nil
-}
-
 // attributes is a block's attributes: decoded at load, unless they depend on a result.
 type attributes[T any] struct {
 	known    T
@@ -208,6 +189,13 @@ func (a attributes[T]) resolve(scope *Scope) (T, error) {
 	var resolved T
 	scope.withResults(a.block.Body.Attributes).decode(a.block, &found, nil, &resolved)
 	return resolved, found.asError()
+}
+
+func (a attributes[T]) when(known *steps.Condition, scope *Scope) (*steps.Condition, error) {
+	if known != nil {
+		return known, nil
+	}
+	return whenOf(a.block, scope)
 }
 
 // CodeBadResult is a result of the game's that does not fit the attribute it was used in.

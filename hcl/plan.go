@@ -16,6 +16,8 @@ import (
 const (
 	maxFlowDepth  = 32
 	defaultRounds = 100
+	// A flow of more steps is planned each time that it is played.
+	largestKeptFlow = 32
 )
 
 // planner checks steps in the order that they will run. It is copied on the way into a block.
@@ -30,11 +32,12 @@ type planner struct {
 	// windowless names the enclosing block, if it cannot hold a window.
 	windowless  string
 	flowsWithin []string
-	usesWindows *bool
+	// firstWindow is set to the lease of the first window met, unless it is nil.
+	firstWindow **Lease
 }
 
 func (l *loader) newPlanner(game *Game, scope *Scope) planner {
-	plan := planner{loader: l, scope: scope.with(condition.Result, cty.DynamicVal), labels: map[string]bool{}, usesWindows: new(bool)}
+	plan := planner{loader: l, scope: scope.with(condition.Result, cty.DynamicVal), labels: map[string]bool{}}
 	if game != nil {
 		plan.game = new(game.Prototype())
 	}
@@ -45,22 +48,27 @@ var structureBlocks = []string{"window", "repeat", "use"}
 
 // body plans the blocks inside parent, less those of the types that the caller reads itself.
 func (p planner) body(parent *hclsyntax.Block, own ...string) []Node {
-	if !p.fits(parent) {
+	hasSteps := slices.ContainsFunc(parent.Body.Blocks, func(block *hclsyntax.Block) bool { return !slices.Contains(own, block.Type) })
+	if !hasSteps && parent.Body.Attributes["skip"] == nil && parent.Body.Attributes["result"] == nil {
+		p.found.add(parent.DefRange(), "No steps", "This %s holds no step, so it would pass by doing nothing.", parent.Type)
+	}
+	return p.nodes(parent, parent.Body.Blocks, own)
+}
+
+func (p planner) nodes(parent *hclsyntax.Block, blocks hclsyntax.Blocks, own []string) (nodes []Node) {
+	if !p.fits(parent, blocks) {
 		return nil
 	}
-	var nodes []Node
-	empty := true
-	for _, block := range parent.Body.Blocks {
-		if slices.Contains(own, block.Type) {
-			continue
+	for _, block := range blocks {
+		switch {
+		case slices.Contains(own, block.Type):
+		case isStandIn(block):
+			nodes = append(nodes, p.stretch(block, func(p planner) []Node { return p.nodes(parent, p.blocksAt(block.Range(), p.found), own) }))
+		default:
+			if node := p.node(block, own); node != nil {
+				nodes = append(nodes, node)
+			}
 		}
-		empty = false
-		if node := p.node(block, own); node != nil {
-			nodes = append(nodes, node)
-		}
-	}
-	if empty && parent.Body.Attributes["skip"] == nil && parent.Body.Attributes["result"] == nil {
-		p.found.add(parent.DefRange(), "No steps", "This %s holds no step, so it would pass by doing nothing.", parent.Type)
 	}
 	return nodes
 }
@@ -149,7 +157,9 @@ func (p planner) windowNode(block *hclsyntax.Block) Node {
 	case ok && window.Lease == nil:
 		p.found.add(block.LabelRanges[0], "Unknown lease", "There is no lease %q. %s", name, steps.Suggest(name, Names(p.Leases)))
 	}
-	*p.usesWindows = true
+	if p.firstWindow != nil && *p.firstWindow == nil {
+		*p.firstWindow = window.Lease
+	}
 	p.window, p.windowless = window.Lease, "another window"
 	window.Steps = p.body(block)
 	return window
@@ -170,11 +180,23 @@ func (p planner) repeat(block *hclsyntax.Block) Node {
 	p.checkConditions(block, map[string]*steps.Condition{"when": known.When})
 	repeat.Steps = p.body(block)
 	p.checkConditions(block, map[string]*steps.Condition{"until": known.Until})
-	for step := range AllSteps(repeat.Steps) {
-		repeat.AsksAfterwards = repeat.AsksAfterwards || known.Until != nil && step.Name != "" &&
-			slices.ContainsFunc(known.Until.Reads(), func(read condition.Read) bool { return read.Root == condition.Result && read.Field == step.Name })
-	}
+	// Steps with a problem cannot be walked, and will not be played.
+	repeat.AsksAfterwards = p.found.count == 0 && known.Until != nil && readsResultOf(known.Until, repeat.Steps)
 	return repeat
+}
+
+func readsResultOf(asked *steps.Condition, nodes []Node) bool {
+	if !asked.Uses(condition.Result) {
+		return false
+	}
+	for step := range AllSteps(nodes) {
+		if slices.ContainsFunc(asked.Reads(), func(read condition.Read) bool {
+			return read.Root == condition.Result && step.Name != "" && read.Field == step.Name
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // Rounds is the most times that the steps run.
@@ -212,10 +234,16 @@ func (p planner) use(block *hclsyntax.Block) Node {
 }
 
 func (p planner) flow(name string, args cty.Value) []Node {
-	p.usedFlows[name] = true
+	if !p.checked {
+		p.usedFlows[name] = true
+	}
 	p.flowsWithin = append(slices.Clone(p.flowsWithin), name)
 	p.scope = p.scope.with(condition.Args, args)
-	return p.body(p.flows[name])
+	flow := p.flows[name]
+	if p.flowSizes[name] <= largestKeptFlow {
+		return p.body(flow)
+	}
+	return []Node{p.stretch(flow, func(p planner) []Node { return p.body(flow) })}
 }
 
 func (l *loader) loadFlow(block *hclsyntax.Block) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -24,12 +25,20 @@ type Scenario struct {
 	Skip        string           `json:"skip,omitempty"`
 	Timeout     engines.Duration `json:"timeout,omitempty"`
 	Retries     *int             `json:"retries,omitempty" min:"0" max:"100"`
-	Steps       []Node
-	Teardown    []Node
-	// UsesWindows means that it holds a shared game only for its windows and single steps.
-	UsesWindows bool
+	// FirstWindow is the lease of its first window. With one, it holds a shared game only for its windows and single steps.
+	FirstWindow *Lease
 
+	written *writtenScenario
+	// each is each.value.
 	each cty.Value
+}
+
+// writtenScenario is what the instances of one block share.
+type writtenScenario struct {
+	campaign *Campaign
+	at       hcl.Range
+	// block is nil in a long file, and is then parsed again for each attempt.
+	block *hclsyntax.Block
 }
 
 // DefaultScenarioTimeout is the time limit of a scenario that states none.
@@ -38,13 +47,39 @@ const DefaultScenarioTimeout = time.Hour
 const maxScenarios = 100_000
 
 // NewScope returns the scope of one attempt.
-func (s *Scenario) NewScope() *Scope { return s.scopeIn(s.Setup.Game.Campaign) }
-
-func (s *Scenario) scopeIn(campaign *Campaign) *Scope {
-	if s.each == cty.NilVal {
-		return campaign.NewScope()
+func (s *Scenario) NewScope() *Scope {
+	scope := s.written.campaign.NewScope()
+	switch {
+	case s.each == cty.NilVal:
+		return scope
+	case !s.each.IsKnown():
+		return scope.with(condition.Each, cty.DynamicVal)
 	}
-	return campaign.NewScope().with(condition.Each, s.each)
+	return scope.with(condition.Each, cty.ObjectVal(map[string]cty.Value{"key": cty.StringVal(s.Key), "value": s.each}))
+}
+
+// Script plans the scenario's steps and those of its teardown.
+func (s *Scenario) Script() (body, teardown []Node) {
+	l, block := s.written.campaign.replanner(), s.written.block
+	defer l.mustHaveFoundNothing()
+	if block == nil {
+		block = l.blocksAt(s.written.at, l.found)[0]
+	}
+	plan := l.newPlanner(nil, s.NewScope())
+	plan.labels = nil
+	return plan.script(block)
+}
+
+func (p planner) script(block *hclsyntax.Block) (body, teardown []Node) {
+	body, p.firstWindow = p.body(block, "invariant", "teardown"), nil
+	names := uniqueNames{}
+	for _, inner := range blocksOf(block, "teardown") {
+		if names.single(inner, p.found) {
+			p.scope.decode(inner, p.found, nil)
+			teardown = p.body(inner)
+		}
+	}
+	return body, teardown
 }
 
 type scenarioChoices struct {
@@ -53,7 +88,21 @@ type scenarioChoices struct {
 	Inputs  map[string]any `json:"inputs,omitempty"`
 }
 
-func (l *loader) loadScenario(block *hclsyntax.Block) {
+func (l *loader) loadScenarios(block *hclsyntax.Block) {
+	if !isStandIn(block) {
+		l.loadScenario(block, &writtenScenario{l.Campaign, block.Range(), block})
+		return
+	}
+	for _, block := range l.blocksAt(block.Range(), l.found) {
+		written := &writtenScenario{l.Campaign, block.Range(), nil}
+		if block.Body.Attributes["for_each"] != nil {
+			written.block = block // its list may be far longer than its steps
+		}
+		l.loadScenario(block, written)
+	}
+}
+
+func (l *loader) loadScenario(block *hclsyntax.Block, written *writtenScenario) {
 	name, ok := l.names.named(block, l.found)
 	if !ok {
 		return
@@ -64,7 +113,7 @@ func (l *loader) loadScenario(block *hclsyntax.Block) {
 			l.found.add(block.DefRange(), "Too many scenarios", "A campaign may expand to %d scenarios.", maxScenarios)
 			return
 		}
-		scenario.Block, scenario.Timeout = Block{name, source}, engines.Duration(DefaultScenarioTimeout)
+		scenario.Block, scenario.written, scenario.Timeout = Block{name, source}, written, engines.Duration(DefaultScenarioTimeout)
 		l.planScenario(scenario, block)
 		l.Scenarios = append(l.Scenarios, scenario)
 	}
@@ -83,6 +132,9 @@ func (l *loader) instances(block *hclsyntax.Block) []*Scenario {
 		l.found.add(at, "Invalid for_each", "Its keys name scenarios and files, so it cannot hold a sensitive value.")
 		return unknown
 	case !collection.IsWhollyKnown():
+		return unknown
+	case !collection.IsNull() && collection.CanIterateElements() && len(l.Scenarios)+collection.LengthInt() > maxScenarios:
+		l.found.add(at, "Too many scenarios", "A campaign may expand to %d scenarios.", maxScenarios)
 		return unknown
 	case collection.IsNull() || !collection.CanIterateElements() || collection.LengthInt() == 0:
 		l.found.add(at, "Invalid for_each", "It must be a list or a map with at least one item.")
@@ -104,13 +156,13 @@ func (l *loader) instances(block *hclsyntax.Block) []*Scenario {
 			return unknown
 		}
 		taken[text] = true
-		scenarios = append(scenarios, &Scenario{Key: text, each: cty.ObjectVal(map[string]cty.Value{"key": cty.StringVal(text), "value": value})})
+		scenarios = append(scenarios, &Scenario{Key: text, each: value})
 	}
 	return scenarios
 }
 
 func (l *loader) planScenario(scenario *Scenario, block *hclsyntax.Block) {
-	scope := scenario.scopeIn(l.Campaign)
+	scope := scenario.NewScope()
 	var choices scenarioChoices
 	decoded := scope.decode(block, l.found, []string{"for_each"}, scenario, &choices)
 	if _, isBool := decoded.given["skip"].(bool); isBool {
@@ -125,20 +177,31 @@ func (l *loader) planScenario(scenario *Scenario, block *hclsyntax.Block) {
 			choices.Profile = l.options.Profile
 		}
 		var err error
-		scenario.Setup, err = game.Setup(choices.Profile, choices.Inputs)
+		scenario.Setup, err = l.sharedSetup(game, choices)
 		place(block, "Invalid scenario", err, l.found)
 	}
 	plan := l.newPlanner(game, scope)
-	scenario.Steps = plan.body(block, "invariant", "teardown")
-	scenario.UsesWindows = *plan.usesWindows
-	names := uniqueNames{}
-	for _, teardown := range blocksOf(block, "teardown") {
-		if names.single(teardown, l.found) {
-			scope.decode(teardown, l.found, nil)
-			scenario.Teardown = plan.body(teardown)
-		}
-	}
+	plan.firstWindow = &scenario.FirstWindow
+	plan.script(block)
 	scenario.Invariants = plan.invariants(block)
+}
+
+type setupKey struct {
+	game            *Game
+	profile, inputs string
+}
+
+// sharedSetup gives scenarios that start their game alike the same Setup.
+func (l *loader) sharedSetup(game *Game, choices scenarioChoices) (*Setup, error) {
+	key := setupKey{game, choices.Profile, fmt.Sprintf("%#v", choices.Inputs)}
+	if setup := l.setups[key]; setup != nil {
+		return setup, nil
+	}
+	setup, err := game.Setup(choices.Profile, choices.Inputs)
+	if err == nil {
+		l.setups[key] = setup
+	}
+	return setup, err
 }
 
 // gameOf returns nil if the game is unknown or broken, which has then been reported.

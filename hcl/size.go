@@ -4,26 +4,38 @@ import "github.com/hashicorp/hcl/v2/hclsyntax"
 
 const maxPlannedSteps = 1_000_000
 
-// fits counts a block's steps towards the campaign's limit. It looks ahead, so
+// fits counts blocks towards the campaign's limit. It looks ahead, so
 // that flows which multiply are refused before they are expanded.
-func (l *loader) fits(parent *hclsyntax.Block) bool {
-	if l.planned > maxPlannedSteps {
+func (l *loader) fits(parent *hclsyntax.Block, blocks hclsyntax.Blocks) bool {
+	switch {
+	case l.checked:
+		return true
+	case l.planned > maxPlannedSteps:
 		return false
-	}
-	if l.planned+l.expandedSize(parent) > maxPlannedSteps {
+	case l.planned+l.expandedSize(blocks, false) > maxPlannedSteps:
 		l.planned = maxPlannedSteps + 1
 		l.found.add(parent.DefRange(), "Too many steps", "A campaign may expand to %d steps. Use repeat for a long run.", maxPlannedSteps)
 		return false
 	}
-	l.planned += len(parent.Body.Blocks)
+	for _, block := range blocks {
+		if !isStandIn(block) {
+			l.planned++
+		}
+	}
 	return true
 }
 
-func (l *loader) expandedSize(parent *hclsyntax.Block) (size int) {
-	for _, block := range parent.Body.Blocks {
-		size += 1 + l.expandedSize(block)
-		if block.Type == "use" && len(block.Labels) == 1 {
-			size += l.flowSize(block.Labels[0])
+// expandedSize looks into stand-ins only within flows. A scenario's are counted as they are planned.
+func (l *loader) expandedSize(blocks hclsyntax.Blocks, inFlow bool) (size int) {
+	for _, block := range blocks {
+		switch {
+		case isStandIn(block) && inFlow:
+			size += l.expandedSize(l.blocksAt(block.Range(), l.found), inFlow)
+		case isStandIn(block):
+		case block.Type == "use" && len(block.Labels) == 1:
+			size += 1 + l.flowSize(block.Labels[0])
+		default:
+			size += 1 + l.expandedSize(block.Body.Blocks, inFlow)
 		}
 	}
 	return min(size, maxPlannedSteps+1)
@@ -32,7 +44,7 @@ func (l *loader) expandedSize(parent *hclsyntax.Block) (size int) {
 func (l *loader) flowSize(name string) int {
 	if _, counted := l.flowSizes[name]; !counted && l.flows[name] != nil {
 		l.flowSizes[name] = 0 // a flow that uses itself has its own message
-		l.flowSizes[name] = l.expandedSize(l.flows[name])
+		l.flowSizes[name] = l.expandedSize(l.flows[name].Body.Blocks, true)
 	}
 	return l.flowSizes[name]
 }

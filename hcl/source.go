@@ -50,7 +50,7 @@ func relative(dir, path string) string {
 }
 
 func (o Options) readSource(path string) (*sourceFile, error) {
-	file := &sourceFile{path: path, name: relative(o.Dir, path), lineStarts: []int{0}}
+	file := &sourceFile{path: path, name: relative(o.Dir, path)}
 	data, err := o.readBytes(path)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -64,8 +64,9 @@ func (o Options) readSource(path string) (*sourceFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", file.name, err)
 	}
-	file.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	file.text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	file.crlf = len(file.text) < len(data)
+	file.lineStarts = make([]int, 1, strings.Count(file.text, "\n")+2)
 	for line := range strings.Lines(file.text) {
 		file.lineStarts = append(file.lineStarts, file.lineStarts[len(file.lineStarts)-1]+len(line))
 	}
@@ -99,6 +100,17 @@ func (c *Campaign) sourceAt(at hcl.Range) Source {
 	return Source{File: at.Filename, Line: at.Start.Line, Excerpt: c.sources[at.Filename].lines(at.Start.Line, count)}
 }
 
-func (c *Campaign) textAt(at hcl.Range) string {
-	return c.sources[at.Filename].text[at.Start.Byte:at.End.Byte]
+func (c *Campaign) textAt(at hcl.Range) string { return c.sources[at.Filename].textAt(at) }
+
+func (f *sourceFile) textAt(at hcl.Range) string { return f.text[at.Start.Byte:at.End.Byte] }
+
+func (f *sourceFile) withOwnLineEnds(text string) []byte {
+	if f.crlf {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return []byte(text)
+}
+
+func unreadable(err error) Diagnostics {
+	return Diagnostics{{Summary: "Cannot read the campaign", Detail: err.Error() + "."}}
 }

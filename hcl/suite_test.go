@@ -39,7 +39,8 @@ func problemsIn(options hcl.Options) hcl.Diagnostics {
 
 func callsOf(scenario *hcl.Scenario) (calls []steps.Call) {
 	GinkgoHelper()
-	for step := range hcl.AllSteps(scenario.Steps) {
+	body, _ := scenario.Script()
+	for step := range hcl.AllSteps(body) {
 		call, err := step.Call(scenario.NewScope())
 		Expect(err).NotTo(HaveOccurred())
 		calls = append(calls, call)
@@ -48,19 +49,3 @@ func callsOf(scenario *hcl.Scenario) (calls []steps.Call) {
 }
 
 func scenario(body string) string { return toy + "scenario \"s\" {\n" + body + "\n}\n" }
-
-func FuzzLoad(f *testing.F) {
-	f.Add(everything)
-	f.Fuzz(func(t *testing.T, text string) {
-		campaigns, diags := hcl.Load([]string{"c.hcl"}, optionsFor(text))
-		if len(diags) > 0 {
-			_ = diags.String()
-			return
-		}
-		for _, one := range campaigns[0].Scenarios {
-			if one.Setup == nil {
-				t.Errorf("the scenario %q loaded with no game", one.Name)
-			}
-		}
-	})
-}

@@ -1,16 +1,12 @@
 package hcl
 
 import (
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 )
-
-const maxNesting = 100
 
 // The mistakes that HCL's own messages leave a newcomer puzzled by.
 var syntaxHints = map[string]string{
@@ -19,12 +15,67 @@ var syntaxHints = map[string]string{
 	"Invalid character encoding":               "Save the file as UTF-8.",
 }
 
+// parse returns nil if the file has a problem. A syntax tree takes fifty times the room of its text,
+// so a long file's steps and scenarios are left as stand-ins: see isStandIn.
 func (f *sourceFile) parse(found *problems) *hclsyntax.Body {
-	if tooDeep := f.nestedTooDeeply(); tooDeep != nil {
-		found.add(*tooDeep, "Nested too deeply", "Blocks and expressions may nest %d deep.", maxNesting)
+	parts, ok := f.outline(found)
+	switch {
+	case !ok:
 		return nil
+	case len(f.text) <= stretchBytes:
+		return parseText(f.text, hcl.Range{Filename: f.name, Start: hcl.InitialPos}, found)
 	}
-	file, diags := hclsyntax.ParseConfig([]byte(f.text), f.name, hcl.InitialPos)
+	before := found.count
+	if body := f.assemble(parts, found); found.count == before {
+		return body
+	}
+	return nil
+}
+
+// isStandIn reports whether a block is only the place of a stretch of blocks, and the type of the first.
+func isStandIn(block *hclsyntax.Block) bool { return block.Body == nil }
+
+func (f *sourceFile) assemble(parts []part, found *problems) *hclsyntax.Body {
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, one := range parts {
+		switch {
+		case one.later:
+			body.Blocks = append(body.Blocks, &hclsyntax.Block{Type: one.first, TypeRange: one.at, CloseBraceRange: one.at})
+		case one.inner != nil:
+			if hollow := parseText(f.textAt(one.head)+"\n}", one.head, found); hollow != nil {
+				block := hollow.Blocks[0]
+				block.Body, block.CloseBraceRange = f.assemble(one.inner, found), one.at
+				body.Blocks = append(body.Blocks, block)
+			}
+		default:
+			if parsed := parseText(f.textAt(one.at), one.at, found); parsed != nil {
+				join(body, parsed, found)
+			}
+		}
+	}
+	return body
+}
+
+func join(body, more *hclsyntax.Body, found *problems) {
+	for name, attribute := range more.Attributes {
+		if first := body.Attributes[name]; first != nil {
+			found.add(attribute.NameRange, "Attribute redefined", "%q is also set at %s:%d.", name, first.NameRange.Filename, first.NameRange.Start.Line)
+		}
+	}
+	maps.Copy(body.Attributes, more.Attributes)
+	body.Blocks = append(body.Blocks, more.Blocks...)
+}
+
+// blocksAt parses a stretch of whole blocks.
+func (c *Campaign) blocksAt(at hcl.Range, found *problems) hclsyntax.Blocks {
+	if body := parseText(c.textAt(at)+"\n", at, found); body != nil {
+		return body.Blocks
+	}
+	return nil
+}
+
+func parseText(text string, at hcl.Range, found *problems) *hclsyntax.Body {
+	file, diags := hclsyntax.ParseConfig([]byte(text), at.Filename, at.Start)
 	for _, diag := range diags {
 		if hint, ok := syntaxHints[diag.Summary]; ok {
 			diag.Detail += " " + hint
@@ -39,51 +90,6 @@ func (f *sourceFile) parse(found *problems) *hclsyntax.Body {
 	return body
 }
 
-// nestedTooDeeply runs before the parser, whose recursion has no limit of its own.
-func (f *sourceFile) nestedTooDeeply() *hcl.Range {
-	tokens, _ := hclsyntax.LexConfig([]byte(f.text), f.name, hcl.InitialPos)
-	depth, chained := 0, 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(0, depth-1)
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
-			chained++
-		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
-			chained = 0
-		}
-		if depth > maxNesting || chained > 10*maxNesting {
-			return &token.Range
-		}
-	}
-	return nil
-}
-
-// Format returns a file in the standard layout, as UTF-8 with the line ends that it had.
-func Format(path string, options Options) (formatted []byte, changed bool, diags Diagnostics) {
-	file, err := options.readSource(options.absolute(path))
-	if err != nil {
-		return nil, false, Diagnostics{{Summary: "Cannot read the campaign", Detail: fmt.Sprint(err, ".")}}
-	}
-	var found problems
-	if file.parse(&found) == nil {
-		return nil, false, found.diagnostics(map[string]*sourceFile{file.name: file})
-	}
-	text := string(hclwrite.Format([]byte(file.text)))
-	changed = text != file.text
-	if file.crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	return []byte(text), changed, nil
-}
-
 func inSourceOrder(attributes hclsyntax.Attributes) []*hclsyntax.Attribute {
-	ordered := make([]*hclsyntax.Attribute, 0, len(attributes))
-	for _, attribute := range attributes {
-		ordered = append(ordered, attribute)
-	}
-	slices.SortFunc(ordered, func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
-	return ordered
+	return slices.SortedFunc(maps.Values(attributes), func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
 }

@@ -15,8 +15,9 @@ const teardownTimeout = time.Minute
 
 // attempt is one try at a scenario.
 type attempt struct {
-	scenario *hcl.Scenario
-	player   *Player
+	scenario       *hcl.Scenario
+	body, teardown []hcl.Node
+	player         *Player
 	// used means that the game has been played before, so it needs its reset steps.
 	used     bool
 	evidence []reporters.Evidence
@@ -29,6 +30,7 @@ func (p *Player) PlayScenario(ctx context.Context, scenario *hcl.Scenario, used 
 	began := time.Now()
 	p.Scope, p.Rules = scenario.NewScope(), scenario.Rules
 	a := &attempt{scenario: scenario, player: p, used: used || p.Game.Setup.Attached()}
+	a.body, a.teardown = scenario.Script()
 	p.baselines = &baselines{stage: p.Game.Stage, scenario: scenario, uses: map[string]int{}}
 	defer func() { p.baselines = nil }()
 	failure := p.baselines.conclude(a.play(ctx))
@@ -59,11 +61,11 @@ func (a *attempt) play(ctx context.Context) *Failure {
 		return failure
 	}
 	p.Game.played = nil
-	if a.scenario.UsesWindows {
+	if a.scenario.FirstWindow != nil {
 		p.Release()
 	}
 	body := &script{player: p, actor: p, onFailure: collect}
-	failure := body.nodes(timed, a.scenario.Steps, p.Scope)
+	failure := body.nodes(timed, a.body, p.Scope)
 	a.ran, failure = body.ran, cmp.Or(failure, failureAt(a.scenario, p.Unproven))
 	if failure != nil {
 		collect = nil
@@ -80,8 +82,8 @@ func (a *attempt) play(ctx context.Context) *Failure {
 func (a *attempt) takeFirstTurn(ctx context.Context) *engines.Error {
 	p := a.player
 	var terms *hcl.Lease
-	if window := hcl.FirstWindow(a.scenario.Steps); window != nil {
-		terms = &hcl.Lease{Wait: window.Lease.Wait}
+	if window := a.scenario.FirstWindow; window != nil {
+		terms = &hcl.Lease{Wait: window.Wait}
 	}
 	turn, failure := p.queue(ctx, p.Game.Lease, terms)
 	if failure == nil {
@@ -96,7 +98,8 @@ func (a *attempt) prepare(ctx context.Context) *Failure {
 		return failureAt(declared, failure)
 	}
 	abilities := p.Abilities()
-	for step := range hcl.AllSteps(slices.Concat(a.scenario.Steps, a.scenario.Teardown)) {
+	for step := range hcl.AllSteps(slices.Concat(a.body, a.teardown)) {
+		p.Unrecorded = p.Unrecorded && !step.Def.Drives // its repros begin with the steps before it
 		if refusal := step.RefusedBy(abilities); refusal != nil {
 			return failureAt(step, refusal)
 		}
@@ -119,12 +122,12 @@ func (p *Player) Reset(ctx context.Context) *Failure {
 // tearDown has a deadline of its own, so it also runs after a timeout or an interrupt.
 func (a *attempt) tearDown(ctx context.Context, onFailure func()) *Failure {
 	p := a.player
-	if broken := p.Game.Broken(); broken != nil || len(a.scenario.Teardown) == 0 {
+	if broken := p.Game.Broken(); broken != nil || len(a.teardown) == 0 {
 		return failureAt(a.scenario, broken)
 	}
 	timed, clock, stop := withBudget(context.WithoutCancel(ctx), teardownTimeout, engines.Errorf(engines.CodeTimeout, "teardown timed out after %s", teardownTimeout))
 	defer stop()
 	// After a failure, a broken invariant would stop the clean-up at its first step.
 	p.clock, p.waiveInvariants = clock, onFailure == nil
-	return (&script{player: p, actor: p, onFailure: onFailure}).inside(timed, "teardown", a.scenario.Teardown, p.Scope)
+	return (&script{player: p, actor: p, onFailure: onFailure}).inside(timed, "teardown", a.teardown, p.Scope)
 }

@@ -27,7 +27,7 @@ type Player struct {
 	Patience time.Duration
 	// Within lists what encloses its steps, for the report.
 	Within []string
-	// Unrecorded keeps its steps out of Played, for a player that undoes them.
+	// Unrecorded keeps its steps out of Played, for a player that undoes them or that nobody will retrace.
 	Unrecorded bool
 	// Findings, if set, takes its findings in place of the report. check is an assert that fails while the bug is there, or nil.
 	Findings func(finding reporters.Finding, check *steps.Call)

@@ -99,7 +99,9 @@ func (r *run) reasonToSkip(ctx context.Context, planned Planned) string {
 func (r *run) attempt(ctx context.Context, planned Planned, trace *Trace, mayRetry bool) reporters.Outcome {
 	trace.Emit(reporters.Event{Type: reporters.AttemptStarted})
 	game, used := r.pool.take(ctx, planned.Declared.Setup)
-	outcome, failure := game.NewPlayer(planned.Title(), trace).PlayScenario(ctx, planned.Declared, used)
+	player := game.NewPlayer(planned.Title(), trace)
+	player.Unrecorded = game.Stage == r.stage // agents play on after it only on a borrowed game
+	outcome, failure := player.PlayScenario(ctx, planned.Declared, used)
 	// A game that dies while starting has crashed too, though it is reported as not starting.
 	died := game.hasExited()
 	if err := r.pool.giveBack(ctx, game, failure == nil); err != nil && failure == nil {

@@ -23,7 +23,7 @@ func copiesKey(setup *hcl.Setup) any {
 func laneOf(scenario *hcl.Scenario) (key any, limit int) {
 	setup, _ := withResident(scenario.Setup)
 	switch {
-	case setup.Attached() && scenario.UsesWindows && setup.Game.Reset == nil:
+	case setup.Attached() && scenario.FirstWindow != nil && setup.Game.Reset == nil:
 		// These take turns by the lease. With a reset, one would undo another's play.
 		return setup.Game, setup.Game.Instances
 	case setup.Identity() != "":

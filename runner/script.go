@@ -67,6 +67,8 @@ func (s *script) nodes(ctx context.Context, nodes []hcl.Node, scope *hcl.Scope) 
 			failure = s.repeat(ctx, node, scope)
 		case *hcl.Use:
 			failure = s.use(ctx, node, scope)
+		case *hcl.Stretch:
+			failure = s.nodes(ctx, node.Steps(), scope)
 		}
 		if failure != nil {
 			if hook := s.onFailure; hook != nil {

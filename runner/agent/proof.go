@@ -91,6 +91,7 @@ func (t *turn) replay(ctx context.Context, draft hcl.Draft, wanted *engines.Erro
 		return unconfirmed, "Its steps do not stand as a campaign: " + diags[0].Detail
 	}
 	scenario, game := campaign.Scenarios[0], t.driver.Game
+	script, _ := scenario.Script()
 	var failure *runner.Failure
 	switch setup := game.Setup; {
 	case !setup.Attached() && setup.Identity() == "" && (setup.Game.Instances != 1 || setup.Launch == nil):
@@ -106,10 +107,11 @@ func (t *turn) replay(ctx context.Context, draft hcl.Draft, wanted *engines.Erro
 		player.Hold(held, nil)
 		player.Rules = scenario.Rules
 		if failure = player.Reset(ctx); failure == nil {
-			failure = player.Play(ctx, scenario.Steps, player.Scope)
+			failure = player.Play(ctx, script, player.Scope)
 		}
 	}
-	switch last := scenario.Steps[len(scenario.Steps)-1].(*hcl.Step); {
+	played := slices.Collect(hcl.AllSteps(script))
+	switch last := played[len(played)-1]; {
 	case failure == nil && wanted == nil:
 		return unconfirmed, "A replay reached the place with no fault, and the finding gave no `expected` condition to test there."
 	case failure == nil:

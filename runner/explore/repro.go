@@ -77,13 +77,14 @@ func (s *search) rehearse(ctx context.Context, on *rig, p *proof, moves []move, 
 		return stop, err
 	}
 	scenario := campaign.Scenarios[0]
-	player, scope, blocks := *on.player, scenario.NewScope(), scenario.Steps
+	script, _ := scenario.Script()
+	player, scope, blocks := *on.player, scenario.NewScope(), slices.Collect(hcl.AllSteps(script))
 	player.Rules, player.Patience = scenario.Rules, runner.DefaultPatience
 	if p.Replay == unverified {
 		blocks = blocks[len(s.prelude):]
 	}
 	for i, block := range blocks {
-		call, err := block.(*hcl.Step).Call(scope)
+		call, err := block.Call(scope)
 		if err != nil || call.Def.Name == stepName {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/types"
 	"github.com/expr-lang/expr/vm"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/brewrun/brewrun/engines"
 )
@@ -63,8 +64,22 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return e.Message }
 
+// recent spares a campaign from compiling a condition again for each scenario that has it.
+var recent, _ = lru.New[string, *Condition](1024)
+
 // Compile checks and compiles a condition. Its error is a *SyntaxError.
 func Compile(source string) (*Condition, error) {
+	if known, ok := recent.Get(source); ok {
+		return known, nil
+	}
+	compiled, err := compile(source)
+	if err == nil {
+		recent.Add(source, compiled)
+	}
+	return compiled, err
+}
+
+func compile(source string) (*Condition, error) {
 	if strings.TrimSpace(source) == "" {
 		return nil, &SyntaxError{Message: "the condition is empty"}
 	}
