@@ -16,7 +16,7 @@ type Baselines interface {
 // ImageBaseline is the attributes with which a step's images are compared.
 type ImageBaseline struct {
 	Baseline       bool     `json:"baseline,omitempty" doc:"In a campaign: fail unless it looks like its baseline."`
-	Tolerance      float64  `json:"tolerance,omitempty" min:"0" max:"0.5" doc:"The share of pixels that may differ from the baseline, such as 0.001. The default is none; anti-aliasing never counts."`
+	Tolerance      float64  `json:"tolerance,omitempty" min:"0" max:"0.5" doc:"The share of pixels that may differ from the baseline, such as 0.001. The default is none. Any other value also leaves anti-aliased edges out."`
 	ColorTolerance *float64 `json:"color_tolerance,omitempty" min:"0" max:"0.5" doc:"How far a pixel's colour may be off before it differs. The default is 0.03."`
 	Mask           []Region `json:"mask,omitempty" doc:"Rectangles, in pixels from the top left, that are not compared with the baseline."`
 }

@@ -30,6 +30,7 @@ func scene(patches map[image.Rectangle]uint8) *image.Gray {
 
 var _ = Describe("comparing images", func() {
 	blot := map[image.Rectangle]uint8{image.Rect(70, 70, 80, 80): 255}
+	edge := map[image.Rectangle]uint8{image.Rect(60, 20, 61, 60): 130}
 	window := func(level uint8) image.Image {
 		return scene(map[image.Rectangle]uint8{image.Rect(20, 20, 60, 60): level})
 	}
@@ -46,7 +47,8 @@ var _ = Describe("comparing images", func() {
 		}
 	},
 		Entry("the same", scene(nil), steps.ImageBaseline{}, ""),
-		Entry("a smoothed edge", scene(map[image.Rectangle]uint8{image.Rect(60, 20, 61, 60): 130}), steps.ImageBaseline{}, ""),
+		Entry("a smoothed edge", scene(edge), steps.ImageBaseline{}, "40 pixels (0.4%) differ from the baseline"),
+		Entry("a smoothed edge, with any tolerance", scene(edge), steps.ImageBaseline{Tolerance: 1e-9}, ""),
 		Entry("a rounding error", window(222), steps.ImageBaseline{}, ""),
 		Entry("a dimmer light", window(205), steps.ImageBaseline{}, "1600 pixels (16%) differ from the baseline"),
 		Entry("a dimmer light, allowed", window(205), steps.ImageBaseline{ColorTolerance: new(0.1)}, ""),

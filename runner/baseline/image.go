@@ -69,8 +69,12 @@ func CompareImage(baseline []byte, frame image.Image, how steps.ImageBaseline) (
 		threshold = *how.ColorTolerance
 	}
 	var marked image.Image
-	differing, err := pixelmatch.MatchPixel(masked(expected, how.Mask), masked(frame, how.Mask),
-		pixelmatch.Threshold(threshold), pixelmatch.Alpha(0.25), pixelmatch.WriteTo(&marked))
+	options := []pixelmatch.MatchOption{pixelmatch.Threshold(threshold), pixelmatch.Alpha(0.25), pixelmatch.WriteTo(&marked)}
+	// Small text is all edge, so a changed letter looks like anti-aliasing. Only a stated tolerance may excuse that.
+	if how.Tolerance == 0 {
+		options = append(options, pixelmatch.IncludeAntiAlias)
+	}
+	differing, err := pixelmatch.MatchPixel(masked(expected, how.Mask), masked(frame, how.Mask), options...)
 	share := float64(differing) / float64(Compared(frame.Bounds(), how.Mask))
 	if err != nil || share <= how.Tolerance {
 		return nil, err

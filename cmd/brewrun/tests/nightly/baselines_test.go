@@ -130,7 +130,7 @@ scenario "broken" {
 		Expect(filesIn(project, "brewrun-out/evidence")).To(HaveLen(1))
 	})
 
-	It("hold for reruns of a web page, and catch one changed word", func() {
+	It("hold for reruns of a web page, and catch a full stop that became a comma", func() {
 		clitest.Program("chromium")
 		project := clitest.NewProject(map[string]string{"inn.html": story, "c.hcl": `
 game "inn" {
@@ -143,7 +143,7 @@ scenario "opens" {
 }`})
 		project.Expect(0, "c.hcl", "--update-baselines")
 		project.Expect(0, "c.hcl", "--repeat", "3")
-		project.Write("inn.html", strings.Replace(story, "burns", "turns", 1))
+		project.Write("inn.html", strings.Replace(story, "burns.", "burns,", 1))
 		Expect(project.Expect(1, "c.hcl").Stdout).To(ContainSubstring("[baseline-mismatch]"))
 	})
 })

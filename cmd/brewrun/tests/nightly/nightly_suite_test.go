@@ -35,7 +35,7 @@ func newCellar(scenarios string) *clitest.Project {
 }
 
 // story is a page with a random roll, which must repeat for a baseline to hold.
-const story = `<!doctype html><title>Inn</title><body style="font: 20px serif"><h1>The inn</h1><p>A fire burns.</p><p id="now"></p>
+const story = `<!doctype html><title>Inn</title><body style="font: 12px serif"><h1>The inn</h1><p>A fire burns.</p><p id="now"></p>
 <script>now.textContent = Math.random()</script>`
 
 // filesIn maps the files below a folder of the project to their contents.
