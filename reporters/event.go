@@ -95,6 +95,8 @@ type Suite struct {
 	Fingerprint string `json:"fingerprint" mask:"-"`
 	// Batch names the pipeline run that started the shards, where that is known.
 	Batch string `json:"batch,omitempty" mask:"-"`
+	// Build is a digest of the games' files, where there is no Batch and they can be known.
+	Build string `json:"build,omitempty" mask:"-"`
 	// Playable counts the suite's scenarios that are not skipped.
 	Playable int `json:"playable"`
 	// Positions place each of the shard's scenarios in the suite.

@@ -14,12 +14,25 @@ type part struct {
 	began      time.Time
 }
 
-// With no batch to go by, shards further apart than this are from different nights.
+// A digest may miss files that a game loads from elsewhere, so it vouches for shards only within this time.
 const longestShardGap = 12 * time.Hour
 
-func (p part) sameBatch(other part) bool {
-	batch := p.suite().Batch
-	return batch == other.suite().Batch && (batch != "" || p.began.Sub(other.began).Abs() <= longestShardGap)
+// estranged says why two shards of one suite are not known to have been started together, if they are not.
+func (p part) estranged(other part) string {
+	mine, theirs := p.suite(), other.suite()
+	switch {
+	case mine.Batch != theirs.Batch:
+		return fmt.Sprintf("are from different batches, %q and %q", mine.Batch, theirs.Batch)
+	case mine.Batch != "":
+		return ""
+	case mine.Build == "" || theirs.Build == "":
+		return "may have played different builds: the game is remote, attached, from a store or too large to compare"
+	case mine.Build != theirs.Build:
+		return "played different builds: the files in the game's folder differ"
+	case p.began.Sub(other.began).Abs() > longestShardGap:
+		return fmt.Sprintf("are from different runs, started at %s and %s", p.began.Format(time.RFC3339), other.began.Format(time.RFC3339))
+	}
+	return ""
 }
 
 func (p part) suite() Suite {
@@ -54,9 +67,9 @@ func checkParts(parts []part) []Error {
 		} else if p.total() != first.total() || p.suite().Fingerprint != first.suite().Fingerprint || p.start.Brewrun != first.start.Brewrun {
 			report(CodeMismatchedShard, "Give every shard the same brewrun, campaigns, variables, selection, history and number of shards.",
 				"Shards %s and %s are not parts of the same run.", first.shard, p.shard)
-		} else if !p.sameBatch(*first) {
-			report(CodeMismatchedShard, "One is left over from an earlier run. If they do belong together, give them the same BREWRUN_BATCH.",
-				"Shards %s and %s are from different runs, started at %s and %s.", first.shard, p.shard, first.began.Format(time.RFC3339), p.began.Format(time.RFC3339))
+		} else if why := first.estranged(p); why != "" {
+			report(CodeMismatchedShard, "One may be left over from an earlier run. Start shards that belong together with the same, new value of BREWRUN_BATCH.",
+				"Shards %s and %s %s.", first.shard, p.shard, why)
 		}
 		present[p.shard] = true
 	}

@@ -57,13 +57,14 @@ func Split(planned []Planned, part shard.Shard, durations map[string]float64) (m
 	if part.Total == 0 {
 		return planned, nil
 	}
-	suite = &reporters.Suite{}
 	var playable []string
+	var setups []*hcl.Setup
 	for _, one := range planned {
 		if one.Declared.Skip == "" {
-			playable = append(playable, one.ID)
+			playable, setups = append(playable, one.ID), append(setups, one.Declared.Setup)
 		}
 	}
+	suite = shard.NewSuite(setups...)
 	suite.Playable = len(playable)
 	assigned, digests, fingerprint := shard.Assign(playable, durations, part.Total), Digests(planned), sha256.New()
 	for position, one := range planned {
@@ -78,4 +79,12 @@ func Split(planned []Planned, part shard.Shard, durations map[string]float64) (m
 	}
 	suite.Fingerprint = fmt.Sprintf("%x", fingerprint.Sum(nil))
 	return mine, suite
+}
+
+// ExploredBy is the suite of an exploration, of which each shard plays its own seed.
+func ExploredBy(part shard.Shard, setup *hcl.Setup, seed int64) *reporters.Suite {
+	suite := shard.NewSuite(setup)
+	suite.Fingerprint = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %d", setup.Game.Name, setup.Profile, seed)))
+	suite.Playable, suite.Positions = part.Total, []int{part.Index - 1}
+	return suite
 }

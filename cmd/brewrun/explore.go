@@ -78,8 +78,7 @@ func (a *app) explore(ctx context.Context, path string, flags exploreFlags) erro
 	}
 	scenario := explore.Scenario(setup, "explore "+setup.Game.Name)
 	if part.Total > 0 {
-		fingerprint := fmt.Sprintf("%s-%d", scenario.ID, flags.args.Seed)
-		stage.Suite = &reporters.Suite{Fingerprint: fingerprint, Playable: part.Total, Positions: []int{part.Index - 1}}
+		stage.Suite = runner.ExploredBy(part, setup, flags.args.Seed)
 		flags.args.Seed = flags.args.Seed*int64(part.Total) + int64(part.Index-1)
 		scenario = explore.Scenario(setup, fmt.Sprintf("%s with seed %d", scenario.Name, flags.args.Seed))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/runner/gamefiles"
 	"github.com/brewrun/brewrun/runner/watch"
 )
 
@@ -23,7 +24,7 @@ func (r *rerun) affected(planned []runner.Planned) []runner.Planned {
 	before := r.digests
 	r.digests = runner.Digests(planned)
 	return slices.DeleteFunc(slices.Clone(planned), func(one runner.Planned) bool {
-		return before[one.ID] == r.digests[one.ID] && !slices.ContainsFunc(watch.GameFiles(one.Declared.Setup), r.touched)
+		return before[one.ID] == r.digests[one.ID] && !slices.ContainsFunc(gamefiles.Of(one.Declared.Setup), r.touched)
 	})
 }
 
@@ -68,7 +69,7 @@ func (a *app) watchRound(ctx context.Context, paths []string, flags runFlags, wa
 		}
 	}
 	for _, one := range suite.planned {
-		for _, file := range watch.GameFiles(one.Declared.Setup) {
+		for _, file := range gamefiles.Of(one.Declared.Setup) {
 			files[file] = true
 		}
 	}

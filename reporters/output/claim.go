@@ -31,6 +31,9 @@ var signatures = map[string]*regexp.Regexp{
 	reporters.PageFile:   regexp.MustCompile(regexp.QuoteMeta(html.Signature)),
 }
 
+// Marks reports whether a file of this name shows that the folder around it is an output folder.
+func Marks(name string) bool { return name == lockFile || name == reporters.EventsFile }
+
 // claim is the sole right to write in a folder. The system drops it when the process dies.
 type claim struct {
 	dir string

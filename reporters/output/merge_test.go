@@ -20,7 +20,7 @@ var _ = Describe("merging", func() {
 		folder := must(output.Open(project.Path(dir), output.Options{Shard: part}))
 		folder.Emit(reporters.Event{Type: reporters.RunStarted, Start: &reporters.Start{
 			Scenarios: []reporters.Scenario{reporttest.Scenario(name)},
-			Suite:     &reporters.Suite{Fingerprint: fingerprint, Playable: 2, Positions: []int{position}},
+			Suite:     &reporters.Suite{Fingerprint: fingerprint, Batch: "7", Playable: 2, Positions: []int{position}},
 		}})
 		file := capture("a.png", 1)
 		file.Scenario = name

@@ -14,7 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/brewrun/brewrun/runner/baseline"
+	"github.com/brewrun/brewrun/runner/gamefiles"
 )
 
 const (
@@ -23,9 +23,6 @@ const (
 	// mostFolders is how many are watched below any one path.
 	mostFolders = 2000
 )
-
-// These hold what tools and engines write, not what authors do.
-var generated = []string{"node_modules", "Library", "Temp", "Logs", "Saved", "Intermediate", "DerivedDataCache", "__pycache__", baseline.Dir}
 
 // Watcher follows files and folders. Its paths are absolute.
 type Watcher struct {
@@ -84,8 +81,7 @@ func (w *Watcher) addTree(top string) error {
 }
 
 func (w *Watcher) isNoise(path string) bool {
-	name := filepath.Base(path)
-	return Within(path, w.out) || slices.Contains(generated, name) || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || strings.HasSuffix(name, "~")
+	return Within(path, w.out) || gamefiles.IsNoise(filepath.Base(path))
 }
 
 // Within reports whether path is top, or lies below it.

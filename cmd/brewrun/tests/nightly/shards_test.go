@@ -13,6 +13,7 @@ import (
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/reporters/history"
+	"github.com/brewrun/brewrun/runner/shard"
 )
 
 const mixed = `
@@ -87,6 +88,18 @@ var _ = Describe("shards", func() {
 		project.Env = []string{"CI_NODE_INDEX=2"}
 		project.Expect(0, "c.hcl", "--run", "looks", "--shard", "auto/2", "--var", "note=x", "--out", "other")
 		Expect(project.Expect(2, "merge", "shards/1", "other").Stdout).To(ContainSubstring("not parts of the same run"))
+	})
+
+	It("do not merge into a pass when one is left over from another build", func() {
+		project := newCellar(mixed)
+		for _, variable := range shard.BatchVariables {
+			project.Env = append(project.Env, variable+"=")
+		}
+		playShards(project, 2, "c.hcl", "--run", "looks")
+		project.Expect(0, "merge", "shards/*")
+		project.Write("bug", "visual")
+		project.Expect(0, "c.hcl", "--run", "looks", "--shard", "1/2", "--out", "shards/1")
+		Expect(project.Expect(2, "merge", "shards/*").Stdout).To(ContainSubstring("Shards 1/2 and 2/2 played different builds"))
 	})
 
 	It("leave repros that still find their game, wherever the merge puts them", func() {
