@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"runtime"
 	"sync"
 
 	"github.com/brewrun/brewrun/engines"
@@ -73,10 +74,17 @@ func Routes(h *host.Host, options Options) *http.ServeMux {
 		"POST /api/menu":        r.api(menu),
 		"POST /api/call/{tool}": r.api(call),
 		"POST /api/run":         r.api(run),
+		"GET /api/stacks":       stacks,
 	} {
 		mux.Handle(pattern, loopback.WithToken(options.Token, handler))
 	}
 	return mux
+}
+
+// stacks shows what a host that has run for long is doing, without ending it as SIGQUIT would.
+func stacks(w http.ResponseWriter, _ *http.Request) {
+	text := make([]byte, largestBody)
+	_, _ = w.Write(text[:runtime.Stack(text, true)])
 }
 
 func (r *routes) doorOf(request *http.Request) (*door, error) {

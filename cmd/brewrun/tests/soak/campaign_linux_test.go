@@ -1,0 +1,156 @@
+package soak_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brewrun/brewrun/reporters"
+)
+
+const out = "brewrun-out"
+
+// script is a scenario, and how many steps it has.
+type script struct {
+	name  string
+	game  game
+	steps int
+}
+
+func (r *round) writeCampaign() (scripts []script) {
+	text := r.declarations()
+	for range 2 + r.random.IntN(2) {
+		for _, g := range r.games {
+			moves := append(slices.Repeat(g.lap, 1+r.random.IntN(8)), g.finale...)
+			one := script{fmt.Sprint("s", len(scripts)), g, len(moves)}
+			text += fmt.Sprintf("scenario %q {\ngame = %q\n", one.name, g.called(r.hasty()))
+			if !g.inBrowser {
+				text += fmt.Sprintf("inputs = { mark = %q }\n", one.name)
+			}
+			for _, m := range moves {
+				text += m.block()
+			}
+			text, scripts = text+"}\n", append(scripts, one)
+		}
+	}
+	r.Write("campaign.hcl", text)
+	return scripts
+}
+
+// runAmbushed deals the fault once brewrun has recorded so many events.
+func (r *round) runAmbushed(events int, moment time.Duration, arguments ...string) (code int) {
+	run := r.start(r.Command(arguments...))
+	eventually(r.patience, func() bool {
+		recorded, _ := os.ReadFile(r.Path(out + "/" + reporters.EventsFile))
+		return run.ended() || bytes.Count(recorded, []byte("\n")) >= events
+	})
+	r.blow = r.ambush(run.Process.Pid, moment, run.ended)
+	return r.finish(run)
+}
+
+func (r *round) playCampaign() {
+	scripts, steps := r.writeCampaign(), 0
+	for _, one := range scripts {
+		steps += one.steps
+	}
+	code := r.runAmbushed(1+r.random.IntN(steps*3/4), r.moment()/10, "campaign.hcl", "--workers", pick(r.random, "1", "2"), "--retries", pick(r.random, "0", "1"))
+	if report := r.checkReport(out, code, true); report != nil {
+		r.judge(report, scripts)
+	}
+	r.checkRemains()
+}
+
+// timeline is when the attempts at a scenario began, and when each of their steps ended. The start is step 0.
+type timeline map[int][]time.Time
+
+func (r *round) timelines() map[string]timeline {
+	all := map[string]timeline{}
+	for _, event := range r.events(out) {
+		if all[event.Scenario] == nil {
+			all[event.Scenario] = timeline{}
+		}
+		if event.Type == reporters.AttemptStarted || event.Type == reporters.StepFinished {
+			all[event.Scenario][event.Attempt] = append(all[event.Scenario][event.Attempt], event.Time)
+		}
+	}
+	return all
+}
+
+// dooms reports whether the blow hit a scenario's game before the scenario came to its last step.
+func (r *round) dooms(one script, attempts timeline) bool {
+	if r.blow == nil || r.fault.victim == aBrewrun {
+		return false
+	}
+	for _, times := range attempts {
+		hit := r.blow.scenario == one.name && times[0].Before(r.blow.aimed)
+		if r.fault.victim != aGame {
+			// A browser that a scenario has not started on yet may be replaced unnoticed.
+			hit = one.game.inBrowser && len(times) > 1 && times[1].Before(r.blow.aimed)
+		}
+		if hit && times[min(one.steps, len(times)-1)].After(r.blow.landed) {
+			return true
+		}
+	}
+	return false
+}
+
+// spares reports whether nothing that happened could excuse a scenario's failure.
+func (r *round) spares(one script, attempts timeline) bool {
+	switch {
+	case r.hasty():
+		return false
+	case r.blow == nil:
+		return true
+	case r.fault.victim == aGame:
+		return r.blow.scenario != one.name
+	}
+	return r.fault.victim != aBrewrun && (!one.game.inBrowser || len(attempts[1]) > 0 && attempts[1][0].After(r.blow.landed.Add(time.Second)))
+}
+
+func passes(status reporters.Status) bool {
+	return status == reporters.Passed || status == reporters.Flaky
+}
+
+func (r *round) judge(report *reporters.Report, scripts []script) {
+	if len(report.Scenarios) != len(scripts) {
+		r.flaw(noReport, "it has %d of the %d scenarios", len(report.Scenarios), len(scripts))
+		return
+	}
+	timelines := r.timelines()
+	for i, one := range scripts {
+		told := report.Scenarios[i]
+		attempts := timelines[told.ID]
+		buggy, doomed := r.bug != "" && one.game.name == r.games[0].name, r.dooms(one, attempts)
+		switch {
+		case passes(told.Status) && (buggy || doomed || told.StepCount < one.steps):
+			r.flaw(falsePass, "%s %s", one.name, told.Status)
+		case told.Status != reporters.Passed && !buggy && r.spares(one, attempts):
+			r.flaw(falseFailure, "%s %s: %+v", one.name, told.Status, told.Error)
+		case !passes(told.Status) && report.Status == reporters.Passed:
+			r.flaw(falsePass, "the run passed, and %s %s", one.name, told.Status)
+		}
+	}
+}
+
+func (r *round) explore() {
+	const budget = 3 * time.Second
+	r.Write("campaign.hcl", r.declarations())
+	// The third event is the game's start.
+	code := r.runAmbushed(3, r.moment(), "explore", "campaign.hcl", "--budget", budget.String(), "--seed", fmt.Sprint(r.seed%1000), "--workers", pick(r.random, "1", "2"))
+	if report := r.checkReport(out, code, true); report != nil && len(report.Scenarios) == 1 {
+		one := script{"session", r.games[0], 1}
+		attempts := r.timelines()[report.Scenarios[0].ID]
+		// Its one step is the search, and a blow near the end of that may hit copies that were done with.
+		searched := r.blow != nil && r.fault.victim != aBrewrun && slices.ContainsFunc(attempts[1], r.blow.landed.Add(budget/3).Before)
+		switch passed := report.Status == reporters.Passed; {
+		case passed && searched:
+			r.flaw(falsePass, "the exploration passed")
+		case !passed && r.blow == nil && r.spares(one, attempts):
+			r.flaw(falseFailure, "%s", strings.TrimSpace(fmt.Sprintf("%+v", report.Scenarios[0].Error)))
+		}
+	}
+	r.checkRemains()
+}
