@@ -56,8 +56,8 @@ func (r *round) checkReport(dir string, code int, isVerdict bool) *reporters.Rep
 		return nil
 	}
 	switch {
-	case len(report.Scenarios) == 0 || !bytes.Contains(read(reporters.PageFile), []byte("</html>")):
-		r.flaw(noReport, "it has no scenarios, or no whole page")
+	case len(report.Scenarios) == 0 || !bytes.Contains(read(reporters.PageFile), []byte(report.Scenarios[len(report.Scenarios)-1].ID)):
+		r.flaw(noReport, "it has no scenarios, or the page lacks the last")
 	case isVerdict && (code == 0) != (report.Status == reporters.Passed):
 		r.flaw(falsePass, "the exit code is %d, and the report says %s", code, report.Status)
 	case !isVerdict && code != 0:

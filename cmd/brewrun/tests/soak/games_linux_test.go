@@ -123,10 +123,8 @@ func unreal() game {
 }
 
 func unity() game {
-	builder := &unitytest.Builder{
-		Package: filepath.Join(clitest.Root(), "unity-package"), Cache: filepath.Join(clitest.Tool("."), "unity-build"),
-	}
-	builder.Root = clitest.Tool("conda/dotnet/lib/dotnet")
+	builder := &unitytest.Builder{Package: filepath.Join(clitest.Root(), "unity-package")}
+	builder.Root, builder.Cache = clitest.Tool("conda/dotnet/lib/dotnet"), filepath.Join(clitest.Tool("."), "unity-build")
 	defer builder.Close()
 	// A killed .NET process would leave its diagnostics' sockets behind.
 	player := launch("DOTNET_EnableDiagnostics = 0", append(must(builder.Host()), "player", ".")...)
