@@ -33,7 +33,7 @@ var _ = Describe("the soak's checks", func() {
 
 	It("catch wrong verdicts and missing reports", func() {
 		scripts := r.writeCampaign()
-		code := r.runAmbushed(0, 0, "campaign.hcl")
+		code := r.finish(r.start(r.Command("campaign.hcl")))
 		report := r.checkReport(out, code, true)
 		r.judge(report, scripts)
 		Expect(r.flaws).To(BeEmpty())

@@ -40,15 +40,23 @@ func (r *round) writeCampaign() (scripts []script) {
 	return scripts
 }
 
-// runAmbushed deals the fault once brewrun has recorded so many events.
-func (r *round) runAmbushed(events int, moment time.Duration, arguments ...string) (code int) {
+// runAmbushed deals the fault a moment after brewrun has come far enough.
+func (r *round) runAmbushed(farEnough func(brewrun int) bool, moment time.Duration, arguments ...string) (code int) {
 	run := r.start(r.Command(arguments...))
-	eventually(r.patience, func() bool {
-		recorded, _ := os.ReadFile(r.Path(out + "/" + reporters.EventsFile))
-		return run.ended() || bytes.Count(recorded, []byte("\n")) >= events
-	})
+	eventually(r.patience, func() bool { return run.ended() || farEnough(run.Process.Pid) })
 	r.blow = r.ambush(run.Process.Pid, moment, run.ended)
 	return r.finish(run)
+}
+
+func (r *round) recorded(events int) func(int) bool {
+	return func(int) bool {
+		lines, _ := os.ReadFile(r.Path(out + "/" + reporters.EventsFile))
+		return bytes.Count(lines, []byte("\n")) >= events
+	}
+}
+
+func isPlaying(brewrun int) bool {
+	return slices.ContainsFunc(descendants(brewrun), func(one descendant) bool { return one.role() == aGame || one.role() == aRenderer })
 }
 
 func (r *round) playCampaign() {
@@ -56,7 +64,7 @@ func (r *round) playCampaign() {
 	for _, one := range scripts {
 		steps += one.steps
 	}
-	code := r.runAmbushed(1+r.random.IntN(steps*3/4), r.moment()/10, "campaign.hcl", "--workers", pick(r.random, "1", "2"), "--retries", pick(r.random, "0", "1"))
+	code := r.runAmbushed(r.recorded(1+r.random.IntN(steps*3/4)), r.moment()/10, "campaign.hcl", "--workers", pick(r.random, "1", "2"), "--retries", pick(r.random, "0", "1"))
 	if report := r.checkReport(out, code, true); report != nil {
 		r.judge(report, scripts)
 	}
@@ -138,8 +146,7 @@ func (r *round) judge(report *reporters.Report, scripts []script) {
 func (r *round) explore() {
 	const budget = 3 * time.Second
 	r.Write("campaign.hcl", r.declarations())
-	// The third event is the game's start.
-	code := r.runAmbushed(3, r.moment(), "explore", "campaign.hcl", "--budget", budget.String(), "--seed", fmt.Sprint(r.seed%1000), "--workers", pick(r.random, "1", "2"))
+	code := r.runAmbushed(isPlaying, 4*r.moment(), "explore", "campaign.hcl", "--budget", budget.String(), "--seed", fmt.Sprint(r.seed%1000), "--workers", pick(r.random, "1", "2"))
 	if report := r.checkReport(out, code, true); report != nil && len(report.Scenarios) == 1 {
 		one := script{"session", r.games[0], 1}
 		attempts := r.timelines()[report.Scenarios[0].ID]

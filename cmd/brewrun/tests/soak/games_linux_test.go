@@ -83,8 +83,8 @@ func tug() game {
 	}
 }
 
-const kettlePage = `<!doctype html><title>Kettle</title><p>Stirred <span id="stirs">0</span> times.</p>
-<button onclick="stirs.textContent++">Stir</button> <button onclick="BUG; this.replaceWith('Poured.')">Pour</button>`
+const kettlePage = `<!doctype html><title>Kettle</title><p>Stirred <span id="stirs">0</span> times. <span id="cup"></span></p>
+<button onclick="stirs.textContent++">Stir</button> <button onclick="BUG; cup.textContent = 'Poured.'">Pour</button>`
 
 func kettle() game {
 	files := map[string]string{}

@@ -55,6 +55,7 @@ func (s *soak) play(p plan) *round {
 	began := time.Now()
 	p.kind.play(r)
 	s.table.add(r, time.Since(began))
+	GinkgoWriter.Printf("%s: %s in %s\n", p, r.outcome, time.Since(began).Round(time.Millisecond))
 	r.conclude()
 	return r
 }
