@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/remote"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/scratch"
 )
 
 // What request interception cannot see (sockets, service workers, the browser's
@@ -109,15 +110,15 @@ func localAllocator(ctx context.Context, choice browserChoice) (context.Context,
 	if err != nil {
 		return nil, nil, err
 	}
-	scratch, removeScratch, err := newScratchFolder()
+	folder, removeFolder, err := scratch.Folder(os.TempDir())
 	if err != nil {
 		return nil, nil, engines.Errorf(engines.CodeLaunch, "cannot make a folder for the browser's profile: %w", err)
 	}
 	// chromedp adds --no-sandbox only for root, whom Chromium refuses otherwise.
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program),
-		chromedp.UserDataDir(filepath.Join(scratch, "profile")),
-		chromedp.Env("TMPDIR="+scratch, "BREAKPAD_DUMP_LOCATION="+scratch),
+		chromedp.UserDataDir(filepath.Join(folder, "profile")),
+		chromedp.Env("TMPDIR="+folder, "BREAKPAD_DUMP_LOCATION="+folder),
 		chromedp.ModifyCmdFunc(tieToThisProcess),
 		chromedp.ProxyServer(deadProxy),
 		chromedp.Flag("proxy-bypass-list", proxyLoopback),
@@ -139,27 +140,7 @@ func localAllocator(ctx context.Context, choice browserChoice) (context.Context,
 		options = append(options, chromedp.DisableGPU)
 	}
 	allocator, end := chromedp.NewExecAllocator(ctx, options...)
-	return allocator, func() { end(); removeScratch() }, nil
-}
-
-// newScratchFolder makes a temporary folder that is removed even if this process is killed.
-func newScratchFolder() (path string, remove func(), err error) {
-	if path, err = os.MkdirTemp("", "brewrun-"); err != nil {
-		return "", nil, err
-	}
-	sweeper := sweeperCommand(path)
-	lifeline, err := sweeper.StdinPipe()
-	if err == nil {
-		err = sweeper.Start()
-	}
-	if err != nil {
-		return "", nil, errors.Join(err, os.Remove(path))
-	}
-	return path, func() {
-		_, _ = lifeline.Write([]byte("\n"))
-		_ = lifeline.Close()
-		_ = sweeper.Wait()
-	}, nil
+	return allocator, func() { end(); removeFolder() }, nil
 }
 
 func (b *browser) close() {

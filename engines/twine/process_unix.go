@@ -15,12 +15,3 @@ func tieToThisProcess(cmd *exec.Cmd) {
 	dieWithParent(cmd.SysProcAttr)
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
-
-// sweeperCommand removes a folder once its input closes. A line on its input says that
-// the browser is already gone; otherwise it may still be writing, so the sweep is repeated.
-func sweeperCommand(folder string) *exec.Cmd {
-	const script = `PATH=$PATH:/bin:/usr/bin; read -r _ && rm -rf -- "$1" && exit; for _ in 1 2 3; do rm -rf -- "$1"; sleep 1; done; rm -rf -- "$1"`
-	cmd := exec.Command("/bin/sh", "-c", script, "sweeper", folder)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	return cmd
-}

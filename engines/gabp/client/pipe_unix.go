@@ -8,6 +8,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+
+	"github.com/brewrun/brewrun/engines/scratch"
 )
 
 func dialNamedPipe(context.Context, string) (net.Conn, error) {
@@ -17,9 +19,9 @@ func dialNamedPipe(context.Context, string) (net.Conn, error) {
 // NewPipe names a socket for one launch, in a folder that only its owner can enter.
 // remove clears up after it.
 func NewPipe() (address Address, remove func(), err error) {
-	dir, err := os.MkdirTemp("", "gabp-")
+	dir, remove, err := scratch.Folder(os.TempDir())
 	if err != nil {
 		return Address{}, nil, err
 	}
-	return Address{Pipe: true, Name: filepath.Join(dir, "game.sock")}, func() { _ = os.RemoveAll(dir) }, nil
+	return Address{Pipe: true, Name: filepath.Join(dir, "game.sock")}, remove, nil
 }

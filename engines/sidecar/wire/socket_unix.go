@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/brewrun/brewrun/engines/scratch"
 )
 
 // A socket's path holds about a hundred bytes.
@@ -22,11 +24,11 @@ func listen(path string) (_ net.Listener, address string, remove func(), err err
 	if len(parent) > longestTempDir {
 		parent = "/tmp"
 	}
-	dir, err := os.MkdirTemp(parent, "brewrun-")
+	dir, remove, err := scratch.Folder(parent)
 	if err != nil {
 		return nil, parent, nil, err
 	}
-	path, remove = filepath.Join(dir, "host.sock"), func() { _ = os.RemoveAll(dir) }
+	path = filepath.Join(dir, "host.sock")
 	listener, err := listenPrivately(path)
 	if err != nil {
 		remove()
