@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
@@ -94,12 +95,19 @@ func findField(targets []any, name string) (any, steps.Field) {
 	return nil, steps.Field{}
 }
 
+// Where newcomers put an attribute that belongs elsewhere, as BLOCK.ATTRIBUTE.
+var misplacedHints = map[string]string{
+	"game.command": "It goes in a block: launch { command = […] }.",
+	"game.launch":  `It is a block, so leave out the "=".`,
+}
+
 func unknownAttribute(block *hclsyntax.Block, attribute *hclsyntax.Attribute, found *problems, own []string, targets []any) {
 	names := slices.Clone(own)
 	for _, target := range targets {
 		names = append(names, steps.FieldNames(steps.Fields(reflect.TypeOf(target)))...)
 	}
-	found.add(attribute.NameRange, "Unknown attribute", "%s has no attribute %q. %s", block.Type, attribute.Name, steps.Suggest(attribute.Name, names))
+	advice := cmp.Or(misplacedHints[block.Type+"."+attribute.Name], steps.Suggest(attribute.Name, names))
+	found.add(attribute.NameRange, "Unknown attribute", "%s has no attribute %q. %s", block.Type, attribute.Name, advice)
 }
 
 func (s *Scope) invalidValue(attribute *hclsyntax.Attribute, err error, found *problems) {

@@ -12,6 +12,7 @@ import (
 var syntaxHints = map[string]string{
 	"Invalid escape sequence":                  `In a path or a regular expression, double each backslash ("C:\\Games"); a path may use forward slashes.`,
 	"Invalid single-argument block definition": "Put each attribute on a line of its own.",
+	"Argument or block definition required":    "A step always has braces, as in observe {}.",
 	"Invalid character encoding":               "Save the file as UTF-8.",
 }
 

@@ -48,7 +48,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.Use = "brewrun CAMPAIGN…"
 	root.Long = "brewrun plays games from HCL campaigns, and writes JUnit and evidence reports.\n\n" +
 		"Exit codes: 0 passed; 1 failed; 2 bad campaign or usage; 3 a game could not be reached or started; 130 interrupted."
-	root.Example = "  brewrun init story.html    write a first campaign\n  brewrun campaign.hcl       play it"
+	root.Example = "  brewrun init                 write a first campaign, for the built-in game\n" +
+		"  brewrun campaign.hcl         play it\n" +
+		"  brewrun explore story.html   look for bugs with no script"
 	root.Version = version()
 	root.SilenceUsage, root.SilenceErrors, root.SuggestionsMinimumDistance = true, true, 2
 	run := root.RunE
@@ -71,6 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.AddCommand(a.commands()...)
+	explainArguments(root)
 	return root
 }
 

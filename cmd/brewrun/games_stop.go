@@ -30,7 +30,7 @@ func (a *app) gamesEndCommand(kill bool) *cobra.Command {
 		name, short = "kill", "End a game that was left running, with no grace period"
 	}
 	cmd := query.command(name, short, func(cmd *cobra.Command) error { return a.endGames(cmd.Context(), &query, flags) })
-	cmd.Flags().DurationVar(&flags.wait, "wait", 10*time.Second, "wait this `LONG` for whoever is playing it")
+	cmd.Flags().DurationVar(&flags.wait, "wait", 10*time.Second, "wait up to `DURATION` for whoever is playing it")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "end it even while someone is playing it")
 	cmd.Flags().BoolVar(&flags.all, "all", false, "end every game that was left running, whatever its campaign")
 	return cmd

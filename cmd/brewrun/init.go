@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -16,7 +17,6 @@ import (
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
 	"github.com/brewrun/brewrun/runner"
-	"github.com/brewrun/brewrun/steps"
 )
 
 // Each starter is named after what `init` is given.
@@ -30,7 +30,10 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [STORY.html|ENGINE]",
 		Short: "Write a first campaign: for the built-in sample game, a story or an engine",
-		Args:  cobra.MaximumNArgs(1),
+		Example: "  brewrun init              for the built-in sample game\n" +
+			"  brewrun init story.html   from the opening of a story or web page\n" +
+			"  brewrun init ENGINE       for one of: " + strings.Join(starterNames(), ", "),
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if agents && len(args) == 0 {
 				return a.initCrew(cmd, file)
@@ -51,6 +54,7 @@ func (a *app) initCampaign(ctx context.Context, subject, file string) error {
 		return engines.Errorf(engines.CodeBadArguments, "%s already exists", file).WithHint("Choose another name with --file.")
 	}
 	text, err := starters.ReadFile("starters/" + subject + ".hcl")
+	text = bytes.ReplaceAll(text, []byte("campaign.hcl"), []byte(strings.Join(strings.Fields(file), " ")))
 	var fault *engines.Error
 	if err != nil {
 		if text, fault, err = a.draftForStory(ctx, subject, file); err != nil {
@@ -60,7 +64,9 @@ func (a *app) initCampaign(ctx context.Context, subject, file string) error {
 	if err := createFile(file, text); err != nil {
 		return err
 	}
-	a.say(a.stdout, fmt.Sprintf("Wrote %s. Play it with: brewrun %[1]s\n", file))
+	// A campaign's first line says what to do next.
+	next, _, _ := strings.Cut(strings.TrimPrefix(string(text), "# "), "\n")
+	a.say(a.stdout, fmt.Sprintf("Wrote %s. %s\n", file, next))
 	if fault != nil {
 		return engines.Errorf(fault.Code, "the campaign fails, because the story has a fault at %q: %s", fault.Location, fault.Message)
 	}
@@ -88,7 +94,9 @@ func starterNames() []string {
 // draftForStory plays the story's opening. fault is what the story did wrong meanwhile.
 func (a *app) draftForStory(ctx context.Context, story, file string) (text []byte, fault *engines.Error, err error) {
 	if _, err := os.Stat(story); err != nil {
-		return nil, nil, engines.Errorf(engines.CodeBadArguments, "there is no story file or engine %q", story).WithHint("%s", steps.Suggest(story, starterNames()))
+		advice := "Name a story's HTML file, or one of: " + strings.Join(starterNames(), ", ") + "."
+		return nil, nil, engines.Errorf(engines.CodeBadArguments, "there is no story file or engine %q", story).
+			WithHint("%s", cmp.Or(engines.DidYouMean(story, starterNames()), advice))
 	}
 	options, err := a.loadOptions(loadFlags{})
 	if err != nil {
@@ -98,7 +106,7 @@ func (a *app) draftForStory(ctx context.Context, story, file string) (text []byt
 	if err := a.refuse(diags); err != nil {
 		return nil, nil, err
 	}
-	draft := hcl.Draft{Name: "the story opens", Comment: "Play this with: brewrun " + file + "\n`brewrun steps` lists what a scenario can do."}
+	draft := hcl.Draft{Name: "the story opens", Comment: "Play it with: brewrun " + file + "\n`brewrun steps` lists what a scenario can do."}
 	if draft.Path, err = filepath.Abs(file); err != nil {
 		return nil, nil, err
 	}

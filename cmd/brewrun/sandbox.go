@@ -30,10 +30,10 @@ func (a *app) sandboxCommand() *cobra.Command {
 		bugs = append(bugs, bug.Name)
 	}
 	flags := command.Flags()
-	flags.Int64Var(&options.Seed, "seed", 0, "pick the ale on tap")
+	flags.Int64Var(&options.Seed, "seed", 0, "pick the ale on tap by the number `N`")
 	flags.BoolVar(&options.Night, "night", false, "dim the lights")
-	flags.StringVar(&options.Difficulty, "difficulty", "easy", "easy or hard")
-	flags.StringVar(&options.Bug, "bug", "none", "plant a bug")
+	flags.StringVar(&options.Difficulty, "difficulty", "easy", "play at this `LEVEL`: easy or hard")
+	flags.StringVar(&options.Bug, "bug", "none", "plant the bug `NAME`")
 	_ = command.RegisterFlagCompletionFunc("bug", cobra.FixedCompletions(bugs, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }

@@ -116,10 +116,12 @@ func (a *app) stepReference(defs steps.Registry) string {
 	var page strings.Builder
 	page.WriteString("# Steps\n\n<!-- Generated: brewrun steps --markdown > docs/steps.md -->\n\n" +
 		"A step is a block in a campaign and a tool over MCP, with the same attributes. Its label names its result and its evidence.\n" +
-		"A game may offer fewer steps than its engine, and a [bind block](campaigns.md#bind) can add more. Every step also takes:\n")
+		"[Engines](engines.md) says which engines can do each step.\n\n" +
+		"A step's class decides what a [lease](agents.md#leases-and-roles) allows by default. A *read* step changes nothing, a *play* step does\n" +
+		"what a player could, and a *lifecycle* step does what only a developer could.\n\nEvery step also takes:\n")
 	attributeTable(&page, steps.CommonFields())
 	for _, def := range defs {
-		fmt.Fprintf(&page, "\n## %s\n\n%s\n\nClass: %s. Engines: %s. Result: %s\n", def.Name, def.Doc, def.Class, strings.Join(a.enginesFor(def), ", "), resultDoc(def))
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n\nClass: %s. Result: %s\n", def.Name, def.Doc, def.Class, resultDoc(def))
 		attributeTable(&page, steps.Fields(def.Args))
 	}
 	return page.String()
@@ -127,7 +129,7 @@ func (a *app) stepReference(defs steps.Registry) string {
 
 func attributeTable(page *strings.Builder, fields []steps.Field) {
 	if len(fields) > 0 {
-		page.WriteString("\n| Attribute | Type | |\n|---|---|---|\n")
+		page.WriteString("\n| Attribute | Type | Meaning |\n|---|---|---|\n")
 	}
 	for _, field := range fields {
 		fmt.Fprintf(page, "| `%s` | %s | %s |\n", field.Name, field.Kind(), strings.ReplaceAll(fieldDoc(field), "|", `\|`))

@@ -1,4 +1,4 @@
-# Play this with: brewrun campaign.hcl
+# Play it with: brewrun campaign.hcl
 # `brewrun steps` lists what a scenario can do.
 
 game "cellar" {

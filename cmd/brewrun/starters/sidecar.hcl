@@ -1,4 +1,4 @@
-# Play this with: brewrun campaign.hcl
+# Replace ./game with the command that starts your game, and then run: brewrun campaign.hcl
 # `brewrun steps` lists what a scenario can do.
 
 game "game" {

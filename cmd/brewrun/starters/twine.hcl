@@ -1,4 +1,4 @@
-# Play this with: brewrun campaign.hcl
+# Replace story.html with your published story, and then run: brewrun campaign.hcl
 # `brewrun init STORY.html` writes a campaign from a story's own opening.
 
 game "story" {

@@ -1,5 +1,4 @@
-# Open the project in Unity, with brewrun's package or Gamebrew installed.
-# Then play this with: brewrun campaign.hcl
+# Open the project in Unity, with brewrun's package or Gamebrew installed, and then run: brewrun campaign.hcl
 
 game "game" {
   engine  = "unity"

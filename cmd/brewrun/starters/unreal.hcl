@@ -1,5 +1,5 @@
-# Open the project in the Unreal editor, with the McpAutomationBridge (EngineWire) plugin's
-# native MCP server switched on. Then play this with: brewrun campaign.hcl
+# Open the project in Unreal, with the MCP plugin's native server switched on, and then run: brewrun campaign.hcl
+# The plugin is called McpAutomationBridge, or EngineWire in later versions.
 
 game "game" {
   engine  = "unreal"

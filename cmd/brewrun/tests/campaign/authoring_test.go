@@ -47,6 +47,20 @@ var _ = Describe("authoring commands", func() {
 		Expect(clitest.NewProject(nil).Expect(2, "chek", "c.hcl").Stderr).To(ContainSubstring(`Did you mean "check"?`))
 	})
 
+	It("shows a command's usage when it lacks an argument", func() {
+		Expect(clitest.NewProject(nil).Expect(2, "explore").Stderr).To(ContainSubstring("explore needs an argument\nUsage: brewrun explore CAMPAIGN"))
+	})
+
+	It("init says what to do before a starter can be played", func() {
+		said := clitest.NewProject(nil).Expect(0, "init", "gabp", "--file", "mine.hcl").Stdout
+		Expect(said).To(And(ContainSubstring("Replace ./game"), HaveSuffix("brewrun mine.hcl\n")))
+	})
+
+	It("check explains a newcomer's slips", func() {
+		project := clitest.NewProject(map[string]string{"a.hcl": "game \"g\" {\nengine = \"gabp\"\ncommand = [\"x\"]\n}", "b.hcl": "scenario \"s\" {\nobserve\n}"})
+		Expect(project.Expect(2, "check", "a.hcl", "b.hcl").Stderr).To(And(ContainSubstring("launch { command"), ContainSubstring("observe {}")))
+	})
+
 	It("steps describes a step", func() {
 		Expect(clitest.NewProject(nil).Expect(0, "steps", "orbit").Stdout).To(MatchRegexp(`yaws +list of number`))
 	})
