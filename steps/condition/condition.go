@@ -167,9 +167,12 @@ func (c *Condition) StateKeys() []string {
 
 // Eval answers the condition over plain values, keyed by root. Its error is an *engines.Error.
 func (c *Condition) Eval(values map[string]any) (bool, error) {
-	answer, err := vm.Run(c.program, values)
+	answer, err := run(c.program, values)
 	if missing, ok := errors.AsType[*engines.Error](err); ok {
 		return false, missing
+	}
+	if errors.Is(err, errLimit) {
+		return false, engines.Errorf(engines.CodeLimit, "cannot evaluate %s: %w", c.source, errLimit)
 	}
 	if err != nil {
 		cause := strings.ReplaceAll(syntaxError(c.source, err).Message, "interface {}", "any")

@@ -2,6 +2,7 @@ package condition_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -45,6 +46,7 @@ var _ = DescribeTable("a condition's answer",
 	Entry(nil, "map(state.bag, .id)[0] == 'key'", true),
 	Entry(nil, "split(state.name, 'o')[0] == 'Z'", true),
 	Entry(nil, "let hp = state.player.hp; hp > state.gold", true),
+	Entry(nil, "state.gold + 1 in [3, 4] && {a: 1}.a == 1 && sum(state.bag, .uses + 1) == 4.5", true),
 	Entry(nil, "state.pet == nil", true),
 	Entry(nil, "'glod' in state", false),
 	Entry(nil, "state?.glod == nil", true),
@@ -53,6 +55,14 @@ var _ = DescribeTable("a condition's answer",
 	Entry(nil, "(state.horse.legs ?? 4) == 4", true),
 	Entry(nil, "(state.gold ?? 9) == 3", true),
 )
+
+func doubled(expression string) string {
+	source := "let v0 = repeat('x', 99999); "
+	for i := range 60 {
+		source += fmt.Sprintf("let v%d = %s; ", i+1, strings.ReplaceAll(expression, "V", fmt.Sprint("v", i)))
+	}
+	return source + "v60 == nil"
+}
 
 var _ = DescribeTable("a condition with no answer",
 	func(source string, code engines.Code, words ...string) {
@@ -75,7 +85,12 @@ var _ = DescribeTable("a condition with no answer",
 	Entry(nil, "state.pet.name != 'Rex'", engines.CodeUnknownField, "state.pet is nil"),
 	Entry(nil, "state.gold", engines.CodeCondition, "not true or false"),
 	Entry(nil, "state.name > 1", engines.CodeCondition, `state.name ("Zoë") > 1`),
-	Entry(nil, "all(1..9999, all(1..9999, all(1..9999, # > 0)))", engines.CodeCondition, "memory budget"),
+	Entry(nil, "all(1..9999, len(1..9999) > 0)", engines.CodeCondition, "memory budget"),
+	Entry(nil, "let r = 1..9999; all(r, all(r, all(r, # > 0)))", engines.CodeLimit, "loop 2,000,000 times"),
+	Entry("doubled text", doubled("V + V"), engines.CodeCondition, "memory budget"),
+	Entry("doubled lists", doubled("[V, V]"), engines.CodeLimit, "64 MiB"),
+	Entry("doubled objects", doubled("{a: V, b: V}"), engines.CodeLimit, "64 MiB"),
+	Entry(nil, "len(reduce(1..99, [#acc, #acc], 'x')) > 0", engines.CodeLimit, "64 MiB"),
 )
 
 var _ = DescribeTable("a condition that does not compile",

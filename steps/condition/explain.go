@@ -7,7 +7,6 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
-	"github.com/expr-lang/expr/vm"
 )
 
 // Explain prints the condition with the value of each operand: `state.gold (3) >= 5`.
@@ -66,7 +65,7 @@ func operand(source string, values map[string]any) (any, bool) {
 	if err != nil {
 		return nil, false
 	}
-	value, err := vm.Run(program, values)
+	value, err := run(program, values)
 	return value, err == nil
 }
 

@@ -25,6 +25,7 @@ func compileStrict(tree *parser.Tree, found analysis) (*vm.Program, error) {
 	ast.Walk(&tree.Node, visitor(func(node *ast.Node) {
 		member, ok := (*node).(*ast.MemberNode)
 		if !ok {
+			addMetering(node)
 			return
 		}
 		ast.Patch(node, &ast.CallNode{
@@ -37,6 +38,7 @@ func compileStrict(tree *parser.Tree, found analysis) (*vm.Program, error) {
 	expr.Function(lookupFunction, func(params ...any) (any, error) {
 		return accesses[params[0].(int)].read(params[1], params[2])
 	})(config)
+	expr.Function(madeFunction, made)(config)
 	return compiler.Compile(tree, config)
 }
 
