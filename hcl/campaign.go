@@ -58,7 +58,9 @@ type Campaign struct {
 	// declarations are the places of the blocks that are not scenarios.
 	declarations []hcl.Range
 	globals      *hcl.EvalContext
-	plainVars    map[string]any
+	// loadFuel is what its expressions have left while it loads, and nil afterwards.
+	loadFuel  *fuel
+	plainVars map[string]any
 }
 
 // Game returns the named game, or nil.

@@ -118,6 +118,7 @@ var _ = Describe("diagnostics", func() {
 		Entry("nested loops", `[for a in range(999) : [for b in range(999) : [for c in range(999) : local.wide]]]`+"\n"+`wide = format("%9999s", "a")`, "1"),
 		Entry("a product", "setproduct(range(999), range(999), range(999))", "1"),
 		Entry("padding", `format("%99999999999s", "a")`, "1"),
+		Entry("a squared number", "1e300", "V * V"),
 		Entry("replacement", `format("%9999s", "a")`, `replace(V, " ", V)`),
 	)
 

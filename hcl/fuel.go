@@ -16,9 +16,13 @@ import (
 const (
 	maxItems     = 1_000_000
 	maxTextBytes = 16 << 20
+	// A campaign's expressions together may make this many times as much.
+	tanksPerCampaign = 10
+	// maxExponent is a float64's. Numbers are written out in full.
+	maxExponent = 1074
 )
 
-var errTooLarge = fmt.Errorf("an expression may make %d items and %d MiB of text", maxItems, maxTextBytes>>20)
+var errTooLarge = fmt.Errorf("an expression may make %d items, %d MiB of text and numbers of 300 digits", maxItems, maxTextBytes>>20)
 
 func tooLarge(at hcl.Range) hcl.Diagnostics {
 	return hcl.Diagnostics{{Severity: hcl.DiagError, Subject: &at, Summary: "Value too large", Detail: capitalised(errTooLarge.Error()) + "."}}
@@ -33,6 +37,8 @@ var fuelType = cty.Capsule("fuel", reflect.TypeFor[fuel]())
 
 func fullTank() *fuel { return &fuel{maxItems, maxTextBytes} }
 
+func (f *fuel) spent() bool { return f.items < 0 || f.bytes < 0 }
+
 // burn charges for a value, and stops looking as soon as it is too much.
 func (f *fuel) burn(value cty.Value) bool {
 	value, _ = value.Unmark()
@@ -41,6 +47,10 @@ func (f *fuel) burn(value cty.Value) bool {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:
 		f.bytes -= len(value.AsString())
+	case value.Type() == cty.Number:
+		if exponent := value.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent {
+			return false
+		}
 	case value.CanIterateElements():
 		for _, item := range value.Elements() {
 			if !f.burn(item) {
@@ -48,16 +58,30 @@ func (f *fuel) burn(value cty.Value) bool {
 			}
 		}
 	}
-	return f.items >= 0 && f.bytes >= 0
+	return !f.spent()
 }
 
 // limited evaluates an expression within the limits.
-func limited(expression hcl.Expression, outer *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	ctx := outer.NewChild()
-	ctx.Variables = map[string]cty.Value{fuelName: cty.CapsuleVal(fuelType, fullTank())}
+func (c *Campaign) limited(expression hcl.Expression, outer *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if c.loadFuel != nil && c.loadFuel.spent() {
+		return cty.DynamicVal, nil
+	}
+	ctx, rounds, result := outer.NewChild(), fullTank(), fullTank()
+	ctx.Variables = map[string]cty.Value{fuelName: cty.CapsuleVal(fuelType, rounds)}
 	value, diags := expression.Value(ctx)
-	if !diags.HasErrors() && !fullTank().burn(value) {
-		return cty.DynamicVal, tooLarge(expression.Range())
+	if !diags.HasErrors() && !result.burn(value) {
+		value, diags = cty.DynamicVal, tooLarge(expression.Range())
+	}
+	if c.loadFuel == nil {
+		return value, diags
+	}
+	c.loadFuel.items -= maxItems - min(rounds.items, result.items)
+	c.loadFuel.bytes -= maxTextBytes - min(rounds.bytes, result.bytes)
+	if c.loadFuel.spent() {
+		return cty.DynamicVal, append(diags, &hcl.Diagnostic{
+			Severity: hcl.DiagError, Subject: expression.Range().Ptr(), Summary: "Campaign too large",
+			Detail: fmt.Sprintf("All of a campaign's expressions may make %d items and %d MiB of text.", tanksPerCampaign*maxItems, tanksPerCampaign*maxTextBytes>>20),
+		})
 	}
 	return value, diags
 }

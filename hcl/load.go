@@ -66,6 +66,8 @@ func newLoader(path string, options Options, sources map[string]*sourceFile, fou
 
 // load reports false if a file could not be parsed; whatever it declares would then seem missing.
 func (l *loader) load(given map[string]givenVariable) bool {
+	l.loadFuel = &fuel{tanksPerCampaign * maxItems, tanksPerCampaign * maxTextBytes}
+	defer func() { l.loadFuel = nil }()
 	if !l.readAll() {
 		return false
 	}

@@ -136,6 +136,16 @@ var _ = Describe("a long campaign", func() {
 		Expect(diags).To(ConsistOf(HaveField("Line", 4)))
 	})
 
+	DescribeTable("refuses a line that is too long, and drops nothing silently",
+		func(line string) {
+			defer hcl.SetStretchBytes(8)()
+			defer hcl.SetMaxTokens(50)()
+			Expect(problemsIn(optionsFor(scenario("observe {}") + line + "\n")).String()).To(ContainSubstring("error: Too long"))
+		},
+		Entry("a list", "locals { a = ["+strings.Repeat("1,\n", 99)+"] }"),
+		Entry("comments", strings.Repeat("/**/", 999)),
+	)
+
 	const count = 3000
 	DescribeTable("keeps little more than its text",
 		func(text string) {

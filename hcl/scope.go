@@ -31,6 +31,14 @@ func (c *Campaign) NewScope() *Scope {
 	return &Scope{Values: values, campaign: c, ctx: c.globals}
 }
 
+// Fork returns a scope that starts with the same results, and keeps new ones to itself.
+func (s *Scope) Fork() *Scope {
+	fork := *s
+	fork.Values = maps.Clone(s.Values)
+	fork.Values[condition.Result] = maps.Clone(s.results())
+	return &fork
+}
+
 // Remember makes a plain value readable as result.LABEL.
 func (s *Scope) Remember(label string, result any) { s.results()[label] = result }
 
@@ -87,7 +95,7 @@ func (s *Scope) dir(at hcl.Range) string {
 
 // evaluate returns an unknown value if the expression has a problem, so that one mistake gives one message.
 func (s *Scope) evaluate(expression hcl.Expression, found *problems) cty.Value {
-	value, diags := limited(expression, s.ctx)
+	value, diags := s.campaign.limited(expression, s.ctx)
 	for _, diag := range diags {
 		s.explain(diag)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// maxTokens is the most that one attribute may hold.
-const maxTokens = 1_000_000
+// maxTokens is the most that one attribute or line may hold. Specs make it small.
+var maxTokens = 1_000_000
 
 // tokens lexes the file a window at a time, since a token takes many times the room of its text.
 // It ends early, within a line of more than maxTokens.
