@@ -130,10 +130,16 @@ func HasCode(err error, code Code) bool {
 	return ok && known.Code == code
 }
 
+// Comparing two texts takes the product of their lengths.
+const longestGuessed = 200
+
 // DidYouMean returns a sentence suggesting the nearest name, or nothing.
 func DidYouMean(given string, names []string) string {
 	best, bestDistance := "", max(2, len(given)/3)+1
 	for _, name := range names {
+		if len(given) > longestGuessed || len(name) > 2*longestGuessed {
+			continue
+		}
 		distance := levenshtein.Distance(given, name, nil)
 		if distance < len(given) && (distance < bestDistance || distance == bestDistance && name < best) {
 			best, bestDistance = name, distance

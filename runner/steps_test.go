@@ -1,9 +1,15 @@
 package runner_test
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/brewrun/brewrun/hcl"
 	"github.com/brewrun/brewrun/reporters"
 )
 
@@ -84,6 +90,13 @@ var _ = Describe("a flow", func() {
 		Expect(scenario.Steps[2].Changes).To(ContainElement(reporters.Change{Path: "gold", Before: []byte("0"), After: []byte("1")}))
 	})
 
+	It("plays every step of one that is too long to be kept", func() {
+		var r rig
+		scenario := r.play("use \"long\" {}\nuse \"long\" {}\nassert { that = \"state.gold == 80\" }", "flow \"long\" {\n"+strings.Repeat(dig, 40)+"}")
+		Expect(scenario.Status).To(Equal(reporters.Passed))
+		Expect(scenario.Steps).To(HaveLen(82))
+	})
+
 	It("is skipped by its when, though its arguments read a skipped result", func() {
 		scenario := new(rig).play("observe \"x\" { when = \"false\" }\nuse \"take\" {\nwhen = \"false\"\nargs = { label = result.x.text }\n}\nobserve {}",
 			"flow \"take\" {\nchoose { label = args.label }\n}")
@@ -113,6 +126,14 @@ var _ = Describe("a binding", func() {
 
 	It("is judged as the step would be", func() {
 		Expect(new(rig).run(toyWith(walk) + window("Moon")).Scenarios[0].Error.Message).To(Equal(`did not reach "Moon": stopped at (1.00, 2.00, 3.00)`))
+	})
+
+	It("refuses a screenshot that the game left a moment before the step", func() {
+		shot, earlier := filepath.Join(GinkgoT().TempDir(), "shot.png"), time.Now().Add(-200*time.Millisecond).Truncate(time.Millisecond).Add(time.Microsecond)
+		Expect(os.WriteFile(shot, nil, 0o644)).To(Succeed())
+		Expect(os.Chtimes(shot, earlier, earlier)).To(Succeed())
+		text := toyWith("bind \"capture\" {\nresult = { path = "+hcl.Quote(shot)+" }\n}") + "scenario \"s\" {\ncapture {}\n}"
+		Expect(new(rig).run(text).Scenarios[0].Error.Code).To(Equal("stale-frame"))
 	})
 
 	It("cannot need itself", func() {

@@ -14,7 +14,7 @@ type acknowledged struct {
 	Attention *engines.Notice `json:"attention" doc:"What was open: its id, severity, summary and messages."`
 }
 
-var acknowledgeStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "acknowledge",
 	Doc:   "Read and close the attention item that the game holds open after an error. It fails if there is none, and it excuses nothing.",
 	Class: Play,

@@ -26,7 +26,7 @@ func (a advanceArgs) Describe() string {
 
 func (a advanceArgs) Lasts() time.Duration { return a.Duration.Std() }
 
-var advanceStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "advance",
 	Doc:   "Move game time on by ticks or a duration, faster than real time where the engine allows.",
 	Class: Play,

@@ -19,7 +19,7 @@ func (a assertArgs) Lasts() time.Duration { return a.Holds.Std() }
 
 const assertTimeout = 5 * time.Second
 
-var assertStep = Define(Spec{
+var _ = standard(Spec{
 	Name: "assert",
 	Doc: "Fail unless a condition is true. One that reads the live game is retried until the timeout (5s), without moving game time. " +
 		"Reading a field that does not exist fails.",

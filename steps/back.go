@@ -6,7 +6,7 @@ import (
 	"github.com/brewrun/brewrun/engines"
 )
 
-var backStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "back",
 	Doc:   "Return to the previous location, with the game as it was then.",
 	Class: Play,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
 	"reflect"
@@ -18,7 +19,14 @@ type Binding func(ctx context.Context, args map[string]any) (any, error)
 
 // For these steps a binding replaces only the engine's part, so that label
 // matching, the arrival check and the frame checks still apply.
-var adaptedSteps = []string{"observe", "choose", "navTo", "orbit", "capture", "dump"}
+var adaptedArgs = map[string]reflect.Type{
+	"observe": reflect.TypeFor[None](),
+	"choose":  reflect.TypeFor[boundChoice](),
+	"navTo":   reflect.TypeFor[engines.Destination](),
+	"orbit":   reflect.TypeFor[engines.Shot](),
+	"capture": reflect.TypeFor[None](),
+	"dump":    reflect.TypeFor[boundDump](),
+}
 
 type boundChoice struct {
 	engines.Choice
@@ -28,15 +36,6 @@ type boundChoice struct {
 type boundDump struct {
 	Target    string `json:"target,omitempty"`
 	Component string `json:"component,omitempty"`
-}
-
-var adaptedArgs = map[string]reflect.Type{
-	"observe": reflect.TypeFor[None](),
-	"choose":  reflect.TypeFor[boundChoice](),
-	"navTo":   reflect.TypeFor[engines.Destination](),
-	"orbit":   reflect.TypeFor[engines.Shot](),
-	"capture": reflect.TypeFor[None](),
-	"dump":    reflect.TypeFor[boundDump](),
 }
 
 // Bindable reports whether a bind block may stand in for the step.
@@ -129,8 +128,14 @@ func (b boundGame) State(ctx context.Context, _ []string) (map[string]any, error
 	return state, err
 }
 
-// File systems stamp times coarsely.
-const timestampSlack = 2 * time.Second
+// writtenSince allows for a file system's clock, which lags a little, and may count whole seconds.
+func writtenSince(file fs.FileInfo, moment time.Time) bool {
+	lag := 20 * time.Millisecond
+	if file.ModTime().Nanosecond() == 0 {
+		lag = 2 * time.Second
+	}
+	return !file.ModTime().Before(moment.Add(-lag))
+}
 
 func (b boundGame) image(ctx context.Context, step string, args any) ([]byte, error) {
 	began := time.Now()
@@ -156,8 +161,8 @@ func (b boundGame) image(ctx context.Context, step string, args any) ([]byte, er
 		return nil, engines.Errorf(engines.CodeProtocol, "the game's screenshot cannot be read: %w", err)
 	case !info.Mode().IsRegular() || info.Size() > maxImageBytes:
 		return nil, engines.Errorf(engines.CodeLimit, "%s is not an image file of at most %d MiB", result.Path, maxImageBytes>>20)
-	case info.ModTime().Before(began.Add(-timestampSlack)):
-		return nil, engines.Errorf(CodeStaleFrame, "the screenshot %s is older than this step", result.Path)
+	case !writtenSince(info, began):
+		return nil, engines.Errorf(engines.CodeStaleFrame, "the screenshot %s is older than this step", result.Path)
 	}
 	return os.ReadFile(result.Path)
 }

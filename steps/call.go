@@ -16,7 +16,7 @@ func (a callArgs) Describe() string { return a.Name }
 
 func (a callArgs) Vet(game engines.Vetter) error { return game.VetCall(a.Name, a.Args) }
 
-var callStep = Define(Spec{
+var _ = standard(Spec{
 	Name:    "call",
 	Doc:     "Run one of the game's own commands. A reply that reports failure fails the step.",
 	Returns: "The game's reply.",

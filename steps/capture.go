@@ -17,7 +17,7 @@ type captured struct {
 	Height int    `json:"height"`
 }
 
-var captureStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "capture",
 	Doc:   "Take a PNG of the player's view and keep it as evidence. A frame of one colour fails.",
 	Class: Read,

@@ -46,7 +46,7 @@ type Chosen struct {
 	Stable map[string]any `json:"-"`
 }
 
-var chooseStep = Define(Spec{
+var _ = standard(Spec{
 	Name: "choose",
 	Doc: "Take an offered choice (a link, dialog button, interaction or intent) by label, number or target, and return the new view. " +
 		"It waits for the choice to appear, and fails if none or several match, or if a player could not take it.",

@@ -34,7 +34,7 @@ func (a clickArgs) Describe() string {
 	return describeLocator(a.locator())
 }
 
-var clickStep = Define(Spec{
+var _ = standard(Spec{
 	Name: "click",
 	Doc: "Click anything on screen, in sidebars, menus and frames too, by text, selector or position, and return the new view. " +
 		"It waits for the thing to appear, and fails if none or several match, or if a player could not click it.",

@@ -1,8 +1,8 @@
 // Package steps is the vocabulary that campaigns, agents and the explorer share.
 //
 // A step is one file: an argument struct, a result and a function, given to
-// Define and listed in Standard. Its HCL block, MCP tool and reference entry
-// derive from that. An argument struct may add, on its value:
+// standard, or to Define outside this package. Its HCL block, MCP tool and reference
+// entry derive from that. An argument struct may add, on its value:
 //
 //	Check() error               problems across attributes; see Invalid
 //	Describe() string           its part of the one-line summary

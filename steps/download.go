@@ -39,7 +39,7 @@ type downloaded struct {
 	Offered []string `json:"offered" doc:"The names of all the files that the game has offered, oldest first."`
 }
 
-var downloadStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "download",
 	Doc:   "Take a file that the game offers, such as a saved game, and keep it as evidence. It fails if none is offered.",
 	Class: Play,

@@ -48,7 +48,7 @@ func (a dumpArgs) Needs(game Game) bool {
 
 func (a dumpArgs) Vet(game engines.Vetter) error { return game.VetDump(a.Target, a.Component) }
 
-var dumpStep = Define(Spec{
+var _ = standard(Spec{
 	Name:    "dump",
 	Doc:     "Read live state as JSON and keep it as evidence: the game's variables, or one object. With no arguments, a summary of the top level.",
 	Returns: "The state itself.",

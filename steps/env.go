@@ -95,6 +95,9 @@ func (e *Env) Evaluate(ctx context.Context, asked *Condition) (Verdict, error) {
 		}
 	}
 	holds, problem := asked.Eval(values)
+	if engines.HasCode(problem, engines.CodeLimit) {
+		return Verdict{}, problem
+	}
 	if problem != nil && asked.StateKeys() != nil {
 		// A did-you-mean needs the names that were not asked for.
 		state, err := e.State(ctx, nil)

@@ -49,7 +49,7 @@ func (a fillArgs) text() string {
 	return fmt.Sprint(a.Value)
 }
 
-var fillStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "fill",
 	Doc:   "Type into a text box, tick a checkbox or pick an option, and return the new view. It waits for the input to appear.",
 	Class: Play,

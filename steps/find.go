@@ -31,7 +31,7 @@ type findResult struct {
 	Elements []engines.Element `json:"elements" doc:"The matches, best first, each with a selector for click."`
 }
 
-var findStep = Define(Spec{
+var _ = standard(Spec{
 	Name: "find",
 	Doc: "Search the whole screen, sidebars and frames included, by text or selector. With neither, list the controls and any dialog. " +
 		"Finding nothing is an answer, not a failure.",

@@ -8,9 +8,6 @@ import (
 	"github.com/brewrun/brewrun/engines"
 )
 
-// CodeStaleFrame is a frame that was not drawn for this step.
-const CodeStaleFrame = engines.CodeStaleFrame
-
 const (
 	maxImageBytes  = 64 << 20
 	maxImagePixels = 8192 * 8192

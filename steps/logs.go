@@ -19,7 +19,7 @@ type logged struct {
 
 var levels = []string{engines.LevelDebug, engines.LevelInfo, engines.LevelWarning, engines.LevelError}
 
-var logsStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "logs",
 	Doc:   "Return the game's recent log.",
 	Class: Read,

@@ -19,7 +19,7 @@ func (a lookArgs) Describe() string {
 	return "at " + Quote(a.Target)
 }
 
-var lookStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "look",
 	Doc:   "Turn the player's camera to face a target, or to a yaw and pitch.",
 	Class: Play,

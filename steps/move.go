@@ -17,7 +17,7 @@ type moved struct {
 	Seen
 }
 
-var moveStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "move",
 	Doc:   "Walk in a direction for a while, as the player's controls would.",
 	Class: Play,

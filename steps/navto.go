@@ -29,7 +29,7 @@ type walked struct {
 	Seen
 }
 
-var navToStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "navTo",
 	Doc:   "Walk to a target or a position by the game's own path finding, never by teleport. It fails unless the player arrives, and says where they stopped.",
 	Class: Play,

@@ -24,7 +24,7 @@ type Observation struct {
 // SeenView returns the view.
 func (o Observation) SeenView() *engines.View { return &o.View }
 
-var observeStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "observe",
 	Doc:   "Return what the player sees: location, text, numbered choices, inputs and any open dialog.",
 	Class: Read,

@@ -50,7 +50,7 @@ type orbited struct {
 	Images []string `json:"images" doc:"One image for each yaw."`
 }
 
-var orbitStep = Define(Spec{
+var _ = standard(Spec{
 	Name: "orbit",
 	Doc: "Photograph a target from several angles with a free camera, without moving the player. It keeps an image for each yaw and a contact sheet, " +
 		"and fails on a frame of one colour or if two angles give the same image.",
@@ -80,7 +80,7 @@ var orbitStep = Define(Spec{
 		}
 		digest := sha256.Sum256(data)
 		if other, seen := yawOf[digest]; seen && !args.AllowIdentical && math.Mod(other-shot.Yaw, 360) != 0 {
-			return result, engines.Errorf(CodeStaleFrame, "yaws %g and %g gave the same image", other, shot.Yaw).
+			return result, engines.Errorf(engines.CodeStaleFrame, "yaws %g and %g gave the same image", other, shot.Yaw).
 				WithHint("The camera did not move, or the frame is stale. If the scene really is the same from both, set allow_identical = true.")
 		}
 		if err := args.compare(env, frame); err != nil {

@@ -23,7 +23,7 @@ func (a playArgs) Describe() string {
 	return "off"
 }
 
-var playStep = Define(Spec{
+var _ = standard(Spec{
 	Name:    "play",
 	Doc:     "Enter or leave the editor's play mode, and wait until it has.",
 	Class:   Lifecycle,

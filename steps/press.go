@@ -28,7 +28,7 @@ func (a pressArgs) Describe() string {
 
 func (a pressArgs) Lasts() time.Duration { return a.Duration.Std() }
 
-var pressStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "press",
 	Doc:   "Press and release a key, and return the new view.",
 	Class: Play,

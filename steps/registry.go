@@ -1,6 +1,8 @@
 package steps
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/brewrun/brewrun/engines"
@@ -9,40 +11,21 @@ import (
 // Registry is the steps that a program knows, in the order that it lists them.
 type Registry []*Def
 
-// Standard returns the steps of this package.
-func Standard() Registry {
-	return Registry{
-		observeStep,
-		chooseStep,
-		navToStep,
-		targetsStep,
-		orbitStep,
-		captureStep,
-		dumpStep,
-		assertStep,
-		waitStep,
-		advanceStep,
-		moveStep,
-		lookStep,
-		pressStep,
-		clickStep,
-		fillStep,
-		findStep,
-		uploadStep,
-		downloadStep,
-		saveStep,
-		loadStep,
-		backStep,
-		restartStep,
-		logsStep,
-		setStep,
-		toolsStep,
-		callStep,
-		acknowledgeStep,
-		playStep,
-		sceneStep,
-		testsStep,
-	}
+var standardSteps Registry
+
+// standard defines a step of this package, which is all that it takes to list it.
+func standard[A, R any](spec Spec, run func(ctx context.Context, env *Env, args A) (R, error)) *Def {
+	def := Define(spec, run)
+	standardSteps = append(standardSteps, def)
+	return def
+}
+
+// Standard returns the steps of this package and the others given, by class and then by name.
+func Standard(others ...*Def) Registry {
+	classes := []Class{Read, Play, Lifecycle}
+	return slices.SortedFunc(slices.Values(slices.Concat(standardSteps, others)), func(a, b *Def) int {
+		return cmp.Or(slices.Index(classes, a.Class)-slices.Index(classes, b.Class), cmp.Compare(a.Name, b.Name))
+	})
 }
 
 // Find returns the named step, or nil.

@@ -113,7 +113,7 @@ func (c Call) Conditions() map[string]*Condition {
 
 // Run does the step itself. Only the runner's step path calls it.
 func (c Call) Run(ctx context.Context, env *Env) (any, error) {
-	if binding := env.Bindings[c.Def.Name]; binding != nil && !slices.Contains(adaptedSteps, c.Def.Name) {
+	if binding := env.Bindings[c.Def.Name]; binding != nil && adaptedArgs[c.Def.Name] == nil {
 		return binding(ctx, c.Def.BindingArgs(c.Given))
 	}
 	return c.Def.run(ctx, env, c.Args)

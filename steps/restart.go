@@ -10,7 +10,7 @@ type restartArgs struct {
 	Seed *int64 `json:"seed,omitempty" doc:"A new random seed. The default keeps the current one."`
 }
 
-var restartStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "restart",
 	Doc:   "Start the game afresh, keeping nothing.",
 	Class: Play,

@@ -18,7 +18,7 @@ type slotArgs struct {
 func (a slotArgs) slot() string     { return cmp.Or(a.Name, "default") }
 func (a slotArgs) Describe() string { return Quote(a.slot()) }
 
-var saveStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "save",
 	Doc:   "Remember this moment under a name, for load. Saves last until the game stops.",
 	Class: Play,
@@ -34,7 +34,7 @@ var saveStep = Define(Spec{
 	return None{}, err
 })
 
-var loadStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "load",
 	Doc:   "Return to a moment that save remembered.",
 	Class: Play,

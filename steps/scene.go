@@ -13,7 +13,7 @@ type sceneArgs struct {
 func (a sceneArgs) Subject() string  { return a.Path }
 func (a sceneArgs) Describe() string { return Quote(a.Path) }
 
-var sceneStep = Define(Spec{
+var _ = standard(Spec{
 	Name:    "scene",
 	Doc:     "Open a level in the editor.",
 	Class:   Lifecycle,

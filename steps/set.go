@@ -23,7 +23,7 @@ func (a setArgs) Check() error {
 func (a setArgs) Subject() string  { return strings.TrimPrefix(a.Path, "state.") }
 func (a setArgs) Describe() string { return a.Path + " = " + condition.Show(a.Value) }
 
-var setStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "set",
 	Doc:   "Write one of the game's variables, to arrange a situation.",
 	Class: Lifecycle,

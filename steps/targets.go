@@ -10,7 +10,7 @@ type targetsFound struct {
 	Targets []string `json:"targets" doc:"Their paths."`
 }
 
-var targetsStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "targets",
 	Doc:   "List the things worth walking to now, as navTo, look, orbit and dump name them.",
 	Class: Read,

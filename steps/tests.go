@@ -17,7 +17,7 @@ type tested struct {
 	Skipped int `json:"skipped"`
 }
 
-var testsStep = Define(Spec{
+var _ = standard(Spec{
 	Name:    "tests",
 	Doc:     "Run the engine's own tests; each becomes a JUnit case. It fails if any fails, or if none ran.",
 	Class:   Lifecycle,

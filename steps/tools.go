@@ -30,7 +30,7 @@ type toolsFound struct {
 	Total int            `json:"total" doc:"How many match, listed or not."`
 }
 
-var toolsStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "tools",
 	Doc:   "Search the game's own commands, or get one's arguments in detail. Run them with call.",
 	Class: Read,

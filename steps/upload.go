@@ -26,7 +26,7 @@ func (a uploadArgs) Check() error {
 
 func (a uploadArgs) Describe() string { return Quote(filepath.Base(string(a.Path) + a.Download)) }
 
-var uploadStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "upload",
 	Doc:   "Give the game a file, such as a saved game, and return the new view.",
 	Class: Play,

@@ -38,7 +38,7 @@ func (a waitArgs) Needs(game Game) bool {
 	return observes || a.Text == ""
 }
 
-var waitStep = Define(Spec{
+var _ = standard(Spec{
 	Name:  "wait",
 	Doc:   "Let the game run until a condition holds, until some text appears, or for a duration. Where brewrun owns the clock, game time is skipped rather than awaited.",
 	Class: Play,

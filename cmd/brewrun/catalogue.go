@@ -26,7 +26,7 @@ func allEngines() []engines.Engine {
 }
 
 func allSteps() steps.Registry {
-	return append(steps.Standard(), runner.FindingStep, explore.Step, agent.Step(person()))
+	return steps.Standard(runner.FindingStep, explore.Step, agent.Step(person()))
 }
 
 func (a *app) commands() []*cobra.Command {
