@@ -5,7 +5,7 @@ project_name: brewrun
 before:
   hooks:
     - mkdir -p bin/completions
-    - sh -c 'go build -o bin/ ./cmd/brewrun && for shell in bash zsh fish powershell; do bin/brewrun completion $shell > bin/completions/brewrun.$shell; done'
+    - sh -c 'CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/brewrun && for shell in bash zsh fish powershell; do bin/brewrun completion $shell > bin/completions/brewrun.$shell; done'
 
 builds:
   - main: ./cmd/brewrun
@@ -28,6 +28,12 @@ archives:
       - docs/ci/*
       - src: bin/completions/*
         dst: completions
+
+# Named here, so that a clone with no remote builds too.
+release:
+  github:
+    owner: brewrun
+    name: brewrun
 
 changelog:
   disable: true

@@ -2,7 +2,7 @@
 export BREWRUN_TOOLS ?= $(HOME)/.cache/brewrun-tools
 export PATH := $(BREWRUN_TOOLS)/bin:$(PATH)
 
-.PHONY: test setup lint cross specs build bench soak
+.PHONY: test setup lint cross specs build bench soak fuzz release
 
 test: setup
 	$(MAKE) lint cross specs
@@ -31,3 +31,10 @@ SOAK_SEED ?= $(shell date +%s)
 soak: setup build
 	BREWRUN_BINARY=$(CURDIR)/bin/brewrun SOAK_FOR=$(SOAK_FOR) SOAK_SEED=$(SOAK_SEED) \
 		go test -v -count=1 -timeout 0 ./cmd/brewrun/tests/soak -ginkgo.v -ginkgo.label-filter long -ginkgo.timeout 1000h
+
+fuzz:
+	bash .ci/fuzz
+
+release:
+	@bash .ci/setup/run .ci/setup/release.extra
+	bash .ci/release
