@@ -1,4 +1,4 @@
-// Package journal keeps an editor's log, and the faults found in it, between one step and the next.
+// Package journal keeps a game's log, and the faults found in it, between one step and the next.
 package journal
 
 import (
@@ -18,14 +18,14 @@ const (
 type Journal struct {
 	entries []engines.LogEntry
 	seq     int
-	faults  []engines.Fault
+	faults  engines.Faults
 	absent  []string
 }
 
 // Add logs a line. An error is also a fault.
 func (j *Journal) Add(level, message, detail string) {
 	j.seq++
-	j.entries = append(j.entries[max(0, len(j.entries)+1-Kept):], engines.LogEntry{Seq: j.seq, Level: level, Message: message})
+	j.entries = append(j.entries[max(0, len(j.entries)+1-Kept):], engines.LogEntry{Seq: j.seq, Level: level, Message: engines.Clipped(message)})
 	if level == engines.LevelError {
 		j.Fail(message, detail)
 	}
@@ -38,19 +38,12 @@ func (j *Journal) Since(seq int) []engines.LogEntry {
 
 // Fail records an error of the game's.
 func (j *Journal) Fail(message, detail string) {
-	j.record(engines.Fault{Code: engines.CodeGameError, Message: strings.TrimSpace(message), Detail: detail})
+	j.faults.Add(engines.Fault{Code: engines.CodeGameError, Message: strings.TrimSpace(message), Detail: detail})
 }
 
 // Note records something that fails nothing.
 func (j *Journal) Note(code engines.Code, message string) {
-	j.record(engines.Fault{Code: code, Message: message, Note: true})
-}
-
-// An error that repeats every frame is reported once a step.
-func (j *Journal) record(fault engines.Fault) {
-	if !slices.Contains(j.faults, fault) {
-		j.faults = append(j.faults, fault)
-	}
+	j.faults.Add(engines.Fault{Code: code, Message: message, Note: true})
 }
 
 // Absent notes, once, why a watch is missing from the state.
@@ -65,17 +58,16 @@ func (j *Journal) Absent(watch string, cause error) {
 func (j *Journal) Excusing(prefix string, read func() error) error {
 	earlier := j.Take()
 	err := read()
-	for _, fault := range j.faults[max(0, len(j.faults)-mostExcused):] {
-		fault.Note, fault.Message = true, prefix+fault.Message
-		earlier = append(earlier, fault)
+	found := j.Take()
+	for _, fault := range earlier {
+		j.faults.Add(fault)
 	}
-	j.faults = earlier
+	for _, fault := range found[max(0, len(found)-mostExcused):] {
+		fault.Note, fault.Message = true, prefix+fault.Message
+		j.faults.Add(fault)
+	}
 	return err
 }
 
 // Take returns the faults since the last time.
-func (j *Journal) Take() []engines.Fault {
-	faults := j.faults
-	j.faults = nil
-	return faults
-}
+func (j *Journal) Take() []engines.Fault { return j.faults.Take() }

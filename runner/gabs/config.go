@@ -5,13 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 const maxBytes = 16 << 20
@@ -72,17 +70,10 @@ type hook struct {
 }
 
 func read(path string) (parsed config, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return parsed, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
+	data, err := engines.ReadText(path, maxBytes)
 	switch {
 	case err != nil:
 		return parsed, err
-	case len(data) > maxBytes:
-		return parsed, fmt.Errorf("%s is larger than %d MiB", path, maxBytes>>20)
 	case bytes.IndexByte(data, 0) >= 0:
 		return parsed, fmt.Errorf("%s is not text, or is UTF-16 with no byte-order mark; save it as UTF-8", path)
 	}

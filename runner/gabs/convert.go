@@ -3,7 +3,6 @@ package gabs
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -79,7 +78,7 @@ func (c *converter) game(id string, g game, connectSeconds int) {
 	}
 }
 
-var absolute = regexp.MustCompile(`^([A-Za-z]:)?[/\\]`)
+var absolute = engines.Pattern(`^([A-Za-z]:)?[/\\]`)
 
 func (c *converter) launch(id string, g game) {
 	store := stores[g.LaunchMode]
@@ -128,7 +127,7 @@ func longestVerification(g game) (seconds int) {
 
 // command takes a relative program from the working directory, as GABS does.
 func (c *converter) command(id, program string, around surroundings) {
-	if strings.ContainsAny(program, `/\`) && !absolute.MatchString(program) {
+	if strings.ContainsAny(program, `/\`) && !absolute().MatchString(program) {
 		if around.WorkingDir != "" {
 			program = strings.TrimRight(around.WorkingDir, `/\`) + "/" + strings.TrimPrefix(program, "./")
 		}
@@ -249,7 +248,7 @@ func (c *converter) note(format string, args ...any) {
 }
 
 func (c *converter) noteRelative(id, path string) {
-	if path != "" && !absolute.MatchString(path) {
+	if path != "" && !absolute().MatchString(path) {
 		c.note("%s: %s is now relative to the campaign file.", id, path)
 	}
 }
