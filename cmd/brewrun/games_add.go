@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -54,7 +53,7 @@ func registerCampaignFile(cmd *cobra.Command, file *string) {
 	cmd.Flags().StringVar(file, "file", defaultCampaign, "add to this campaign `FILE`, creating it if need be")
 }
 
-var bareValue = regexp.MustCompile(`^(true|false|0|-?[1-9]\d*)$`)
+var bareValue = engines.Pattern(`^(true|false|0|-?[1-9]\d*)$`)
 
 func (f addFlags) block(name string, command []string) (string, error) {
 	attributes, attributesErr := assigned("--set", f.attributes)
@@ -70,7 +69,7 @@ func (f addFlags) block(name string, command []string) (string, error) {
 			switch value := attributes[key]; {
 			case !hclsyntax.ValidIdentifier(key):
 				err = fmt.Errorf("--set: %q is not the name of an attribute", key)
-			case bareValue.MatchString(value):
+			case bareValue().MatchString(value):
 				w.Expression(key, value)
 			default:
 				w.Expression(key, hcl.Quote(value))

@@ -6,6 +6,7 @@
 package launch
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -145,6 +146,14 @@ func (p *Process) ExitStatus() string {
 // LogTail is the end of what the game printed, with the token masked.
 func (p *Process) LogTail() string { return p.game.output.text(p.token) }
 
+// PrintedToken reports whether the output that is kept holds the token, which LogTail hides.
+func (p *Process) PrintedToken() bool {
+	output := p.game.output
+	output.mu.Lock()
+	defer output.mu.Unlock()
+	return bytes.Contains(output.data, []byte(p.token))
+}
+
 // PIDs lists the game's running processes.
 func (p *Process) PIDs() []int { return p.game.tree.members() }
 
@@ -167,10 +176,8 @@ func closed(signal <-chan struct{}) bool {
 // first, since most waits are short.
 func poll(ctx context.Context, slowest time.Duration, done func() bool) bool {
 	for pause := time.Millisecond; !done(); pause = min(2*pause, slowest) {
-		select {
-		case <-ctx.Done():
+		if engines.Sleep(ctx, pause) != nil {
 			return false
-		case <-time.After(pause):
 		}
 	}
 	return true

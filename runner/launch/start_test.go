@@ -94,6 +94,7 @@ var _ = Describe("Starting a game", func() {
 		}
 		const pushed = `\n   At: modules/gdscript/gdscript_functions.cpp:803.\n`
 		Expect(after(`ERROR: set_locale: Unsupported.\n   At: core/translation.cpp:969.\nWARNING: call: mild` + pushed)).To(BeEmpty())
+		Expect(after(`ERROR: call: two\nlines` + pushed)).To(ConsistOf(HaveField("Message", "two")))
 		Expect(after(`ERROR: call: no save for ` + p.Token() + pushed)).To(ConsistOf(HaveField("Message", "no save for ***")))
 	})
 

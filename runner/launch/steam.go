@@ -5,7 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -62,13 +62,13 @@ func steamRoots() []string {
 	return usualSteamRoots()
 }
 
-var manifestPair = regexp.MustCompile(`"(\w+)"[ \t]+"((?:[^"\\]|\\.)*)"`)
+var manifestPair = engines.Pattern(`"(\w+)"[ \t]+"((?:[^"\\]|\\.)*)"`)
 
 // manifestValues returns a key's values, at any depth, from one of Valve's text files.
 func manifestValues(path, key string) []string {
 	text, _ := os.ReadFile(path)
 	var values []string
-	for _, pair := range manifestPair.FindAllStringSubmatch(string(text), -1) {
+	for _, pair := range manifestPair().FindAllStringSubmatch(string(text), -1) {
 		if strings.EqualFold(pair[1], key) {
 			values = append(values, strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(pair[2]))
 		}
@@ -76,7 +76,7 @@ func manifestValues(path, key string) []string {
 	return values
 }
 
-var notTheGame = regexp.MustCompile(`(?i)crash(handler|report|pad)|^unins|redist|\.(so(\.\d+)*|dll|dylib|txt|pck)$`)
+var notTheGame = engines.Pattern(`(?i)crash(handler|report|pad)|^unins|redist|\.(so(\.\d+)*|dll|dylib|txt|pck)$`)
 
 // gameExecutable never guesses between several programs.
 func gameExecutable(dir, program string) (string, error) {
@@ -86,13 +86,15 @@ func gameExecutable(dir, program string) (string, error) {
 	}
 	var names []string
 	for _, file := range files {
-		if _, err := exec.LookPath(insideBundle(filepath.Join(dir, file.Name()))); err != nil {
+		// On Windows, LookPath takes any file with an extension for a program.
+		_, err := exec.LookPath(insideBundle(filepath.Join(dir, file.Name())))
+		if err != nil || runtime.GOOS == "windows" && !strings.EqualFold(filepath.Ext(file.Name()), ".exe") {
 			continue
 		}
 		if sameProgram(strings.TrimSuffix(file.Name(), ".app"), program) {
 			return filepath.Join(dir, file.Name()), nil
 		}
-		if !notTheGame.MatchString(file.Name()) {
+		if !notTheGame().MatchString(file.Name()) {
 			names = append(names, file.Name())
 		}
 	}

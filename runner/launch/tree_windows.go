@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -32,11 +33,19 @@ func newTree() (*tree, error) {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	defer pin(&limits)()
 	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up a job object: %w", err), windows.CloseHandle(job))
 	}
 	return &tree{job: job}, nil
+}
+
+// pin keeps a value in place while its address is only a number, which a growing stack would leave behind.
+func pin(pointer any) (unpin func()) {
+	var pinner runtime.Pinner
+	pinner.Pin(pointer)
+	return pinner.Unpin
 }
 
 // start keeps the process suspended until it is in the job, so that no child escapes.
@@ -86,6 +95,7 @@ func (t *tree) members() []int {
 		assigned, listed uint32
 		pids             [1024]uintptr
 	}
+	defer pin(&list)()
 	// A longer list is an error that still fills in the first part.
 	_ = windows.QueryInformationJobObject(t.job, windows.JobObjectBasicProcessIdList,
 		uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil)

@@ -161,7 +161,10 @@ func (g *Guest) LogTail() string {
 func (g *Guest) ScriptErrors() []engines.Fault {
 	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
-	report, _ := g.claim.ask(ctx, actionErrors)
+	report, err := g.claim.ask(ctx, actionErrors)
+	if err != nil && g.claim.current() {
+		return []engines.Fault{{Code: engines.CodeUnreachable, Message: "the brewrun process that keeps the game running does not answer, so its script errors are unknown"}}
+	}
 	return report.ScriptErrors
 }
 
