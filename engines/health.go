@@ -25,6 +25,13 @@ type FaultReporter interface {
 	Faults(ctx context.Context) ([]Fault, error)
 }
 
+// Settler is a game that runs on after it has answered, so that an action can still go wrong a moment later.
+type Settler interface {
+	// Settle gives the last action that moment, and fails unless the game then still responds.
+	// It comes before a verdict, and Faults is asked after it.
+	Settle(ctx context.Context) error
+}
+
 // Pinger tells a frozen game from a slow one. It is asked after a step ran out
 // of time, with a short deadline.
 type Pinger interface {

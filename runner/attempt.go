@@ -65,7 +65,7 @@ func (a *attempt) play(ctx context.Context) *Failure {
 		p.Release()
 	}
 	body := &script{player: p, actor: p, onFailure: collect}
-	failure := body.nodes(timed, a.body, p.Scope)
+	failure := body.settled(timed, a.scenario, body.nodes(timed, a.body, p.Scope))
 	a.ran, failure = body.ran, cmp.Or(failure, failureAt(a.scenario, p.Unproven))
 	if failure != nil {
 		collect = nil
@@ -129,5 +129,6 @@ func (a *attempt) tearDown(ctx context.Context, onFailure func()) *Failure {
 	defer stop()
 	// After a failure, a broken invariant would stop the clean-up at its first step.
 	p.clock, p.waiveInvariants = clock, onFailure == nil
-	return (&script{player: p, actor: p, onFailure: onFailure}).inside(timed, "teardown", a.teardown, p.Scope)
+	teardown := &script{player: p, actor: p, onFailure: onFailure}
+	return teardown.settled(timed, a.scenario, teardown.inside(timed, "teardown", a.teardown, p.Scope))
 }

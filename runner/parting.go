@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/steps"
 )
 
 // partingTimeout is short, since a client that has hung up soon kills its server.
@@ -18,4 +19,26 @@ func (g *Game) FaultSinceLastStep(ctx context.Context) *engines.Error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTimeout)
 	defer cancel()
 	return g.NewPlayer("", nil).aftermath(ctx, &Outcome{}, nil, checks{})
+}
+
+var settleStep = &steps.Def{Spec: steps.Spec{Name: "settle"}}
+
+// settle looks for what the last step caused after it had been answered. It is reported as a step only if it finds something.
+func (p *Player) settle(ctx context.Context) *engines.Error {
+	settler, ok := p.Game.session.(engines.Settler)
+	if !ok || !p.unsettled {
+		return nil
+	}
+	p.unsettled = false
+	var found Outcome
+	failure := p.onGame(ctx, func() *engines.Error {
+		failure := p.Game.within(ctx, p.stepLimit(), "the look after the last step", settler.Settle)
+		return p.aftermath(ctx, &found, failure, checks{invariants: !p.waiveInvariants})
+	})
+	if failure != nil || len(found.Step.Notes) > 0 {
+		record := p.Trace.begin(steps.Call{Def: settleStep}, nil, p.Within)
+		record.Step.Notes, record.Step.Location, record.Err = found.Step.Notes, found.Step.Location, failure
+		record.finish()
+	}
+	return failure
 }

@@ -71,14 +71,26 @@ func (s *script) nodes(ctx context.Context, nodes []hcl.Node, scope *hcl.Scope) 
 			failure = s.nodes(ctx, node.Steps(), scope)
 		}
 		if failure != nil {
-			if hook := s.onFailure; hook != nil {
-				s.onFailure = nil
-				hook()
-			}
-			return failure
+			return s.failed(failure)
 		}
 	}
 	return nil
+}
+
+func (s *script) failed(failure *Failure) *Failure {
+	if hook := s.onFailure; hook != nil && failure != nil {
+		s.onFailure = nil
+		hook()
+	}
+	return failure
+}
+
+// settled is the failure of a block's steps, or else what goes wrong just after the last of them.
+func (s *script) settled(ctx context.Context, block interface{ Where() hcl.Source }, failure *Failure) *Failure {
+	if failure != nil {
+		return failure
+	}
+	return s.failed(failureAt(block, s.player.settle(ctx)))
 }
 
 // applies answers a block's `when`. err is from evaluating the block's attributes.
@@ -103,6 +115,7 @@ func (s *script) step(ctx context.Context, step *hcl.Step, scope *hcl.Scope) *Fa
 		return failureAt(step, s.actor.notRun(call, &step.Source, failure).Err)
 	}
 	s.ran++
+	s.player.unsettled = true
 	if step.Def.Name == "assert" && s.actor == actor(s.player) {
 		s.player.Unproven = nil
 	}
@@ -133,7 +146,7 @@ func (s *script) window(ctx context.Context, window *hcl.Window, scope *hcl.Scop
 		}
 		defer s.player.Release()
 	}
-	return s.inside(ctx, "window "+steps.Quote(window.Name), window.Steps, scope)
+	return s.settled(ctx, window, s.inside(ctx, "window "+steps.Quote(window.Name), window.Steps, scope))
 }
 
 func (s *script) use(ctx context.Context, use *hcl.Use, scope *hcl.Scope) *Failure {

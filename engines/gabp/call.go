@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/gabp/wire"
@@ -35,6 +36,7 @@ func (s *session) runMethod(ctx context.Context, method string, params map[strin
 	if err != nil || method != wire.MethodStateSet {
 		return result, err
 	}
+	s.acted = time.Now()
 	var outcome wire.StateResult
 	if err := decode(method, result, &outcome); err != nil {
 		return nil, err
@@ -56,7 +58,7 @@ func (s *session) invoke(ctx context.Context, name string, args map[string]any) 
 	}
 	checker, err := tool.checker()
 	if err != nil {
-		return nil, engines.Errorf(engines.CodeProtocol, "the input schema of %s is not JSON Schema: %w", name, err)
+		return nil, engines.Errorf(engines.CodeProtocol, "the input schema of %s cannot be used: %w", name, err)
 	}
 	if err := checker.Check(args); err != nil {
 		failure := engines.Errorf(engines.CodeBadArguments, "%s was not called: %w", name, err)
@@ -64,7 +66,11 @@ func (s *session) invoke(ctx context.Context, name string, args map[string]any) 
 		failure.Detail = "It takes " + excerpt(input)
 		return nil, failure
 	}
-	return s.request(ctx, name, wire.MethodToolsCall, s.callParams(name, args))
+	result, err := s.request(ctx, name, wire.MethodToolsCall, s.callParams(name, args))
+	if name != toolObserve && name != toolDump && name != toolLogs {
+		s.acted = time.Now()
+	}
+	return result, err
 }
 
 func (s *session) callParams(name string, args map[string]any) map[string]any {

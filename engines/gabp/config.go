@@ -25,16 +25,17 @@ func (engine) NewConfig() engines.Config {
 
 // Config is a gabp game's own attributes.
 type Config struct {
-	Transport    string         `json:"transport,omitempty" doc:"How a launched game is reached: tcp (the default), stdio or pipe."`
-	Address      string         `json:"address,omitempty" doc:"Where a running game listens, or a launched one whose address is fixed: 127.0.0.1:PORT, unix:PATH or a Windows named pipe."`
-	Token        engines.Secret `json:"token,omitempty" doc:"The token of a game that makes its own."`
-	TokenFile    engines.Path   `json:"token_file,omitempty" doc:"A file that holds that token, such as the game's log."`
-	TokenPattern string         `json:"token_pattern,omitempty" doc:"A regular expression whose one group is the token in token_file. The last match counts."`
-	Attention    string         `json:"attention,omitempty" doc:"What an error that the game raises does: fail the step, be noted and acknowledged (ack), or only be noted (ignore)."`
-	Events       []string       `json:"events,omitempty" doc:"The channels that conditions can read. By default, all that the bridge offers."`
-	Seed         *int64         `json:"seed,omitempty" doc:"Restart the game with this seed before play, through playtest/restart."`
-	PingTool     string         `json:"ping_tool,omitempty" doc:"A harmless tool that needs the game's main loop, to tell a frozen game from a slow one."`
-	ToolInput    string         `json:"tool_input,omitempty" doc:"The key that carries a call's input: arguments, or parameters for a bridge that only GABS has driven."`
+	Transport    string           `json:"transport,omitempty" doc:"How a launched game is reached: tcp (the default), stdio or pipe."`
+	Address      string           `json:"address,omitempty" doc:"Where a running game listens, or a launched one whose address is fixed: 127.0.0.1:PORT, unix:PATH or a Windows named pipe."`
+	Token        engines.Secret   `json:"token,omitempty" doc:"The token of a game that makes its own."`
+	TokenFile    engines.Path     `json:"token_file,omitempty" doc:"A file that holds that token, such as the game's log."`
+	TokenPattern string           `json:"token_pattern,omitempty" doc:"A regular expression whose one group is the token in token_file. The last match counts."`
+	Attention    string           `json:"attention,omitempty" doc:"What an error that the game raises does: fail the step, be noted and acknowledged (ack), or only be noted (ignore)."`
+	Events       []string         `json:"events,omitempty" doc:"The channels that conditions can read. By default, all that the bridge offers."`
+	Seed         *int64           `json:"seed,omitempty" doc:"Restart the game with this seed before play, through playtest/restart."`
+	PingTool     string           `json:"ping_tool,omitempty" doc:"A harmless tool that needs the game's main loop, to tell a frozen game from a slow one."`
+	Settle       engines.Duration `json:"settle,omitempty" doc:"How long an error may still come after a scenario's last action. By default 250ms, or no time for a bridge with playtest/changed."`
+	ToolInput    string           `json:"tool_input,omitempty" doc:"The key that carries a call's input: arguments, or parameters for a bridge that only GABS has driven."`
 }
 
 // Check implements engines.Config.

@@ -1,6 +1,7 @@
 package gabp
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -45,6 +46,9 @@ var _ = Describe("the news in an attention item", func() {
 		Expect(holding(6, 2, first, second).news(reported, true)).To(Equal([]string{"null pawn"}))
 		Expect(holding(6, 2, first).news(reported, true)).To(ConsistOf(ContainSubstring("no sample")))
 	})
+	It("includes errors that it counts and does not show, which nothing may have excused", func() {
+		Expect(holding(6, 3, second).news(reported, true)).To(HaveExactElements("null pawn", ContainSubstring("more errors than it shows")))
+	})
 	It("is its summary when a warning becomes an error", func() {
 		Expect(holding(4, 1).news(progress{sequence: 4, entries: 1}, true)).To(Equal([]string{"Loading failed."}))
 	})
@@ -57,6 +61,11 @@ var _ = Describe("checking arguments", func() {
 	declared := &tool{InputSchema: []byte(`{"$schema":"https://json-schema.org/draft-07/schema#","type":"object","additionalProperties":false,"required":["count"],
 		"properties":{"count":{"type":"integer"},"label":{"type":"string","nullable":true,"pattern":"^(?!x)"}}}`)}
 	derived := &tool{Parameters: []parameter{{Name: "count", Type: "Int32", Required: true}, {Name: "label", Type: "Nullable`1"}}}
+
+	It("refuses a schema that is too deep to compile quickly", func() {
+		deep := &tool{InputSchema: []byte(strings.Repeat(`{"not":`, 5000) + "{}" + strings.Repeat("}", 5000))}
+		Expect(deep.compile()).Error().To(MatchError(ContainSubstring("nested 100 deep")))
+	})
 
 	DescribeTable("by a schema, or by an older bridge's parameters", func(args map[string]any, cause string) {
 		for _, subject := range []*tool{declared, derived} {

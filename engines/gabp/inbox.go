@@ -11,21 +11,52 @@ import (
 	"github.com/brewrun/brewrun/engines/gabp/wire"
 )
 
-// How much of the past is kept for conditions.
+// How many events conditions can read.
 const (
-	maxEvents     = 10_000
+	maxEvents     = 100_000
 	maxEventBytes = 32 << 20
 )
 
 // inbox holds what the bridge said unasked.
 type inbox struct {
-	mu      sync.Mutex
+	attention ledger
+	changed   chan struct{}
+
+	mu     sync.Mutex
+	mirror *mirror
+	history
+}
+
+// history is the events since the game's fresh start. Their payloads are decoded only once a condition wants them.
+type history struct {
 	events  []engines.GameEvent
-	sizes   []int
+	decoded int
 	size    int
-	items   []item
-	mirror  *mirror
-	changed chan struct{}
+	// lost names the channel of the first event for which there was no room.
+	lost *string
+}
+
+func (h *history) add(event wire.Message) {
+	switch h.size += len(event.Channel) + len(event.Payload); {
+	case h.lost != nil:
+	case len(h.events) == maxEvents || h.size > maxEventBytes:
+		*h = history{lost: &event.Channel}
+	default:
+		h.events = append(h.events, engines.GameEvent{Channel: event.Channel, Seq: event.Seq, Payload: event.Payload})
+	}
+}
+
+// read refuses a history with gaps, on which a condition that wants no such event would pass.
+func (h *history) read() ([]engines.GameEvent, error) {
+	if h.lost != nil {
+		return nil, engines.Errorf(engines.CodeLimit, "the game has sent more than %d events, or %d MiB of them, so `events` is incomplete", maxEvents, maxEventBytes>>20).
+			WithHint("The limit was reached on %.80q. List only the channels that conditions need in the game's events attribute.", *h.lost)
+	}
+	for ; h.decoded < len(h.events); h.decoded++ {
+		event := &h.events[h.decoded]
+		event.Payload, _ = engines.DecodeJSON(event.Payload.(json.RawMessage)) // one that is left out reads as null
+	}
+	return slices.Clip(h.events), nil
 }
 
 // mirror is the game since its last change. Only the session fills in what the event left out.
@@ -57,29 +88,9 @@ func (b *inbox) receive(event wire.Message) {
 		return
 	}
 	if event.Channel == wire.ChannelAttentionOpened || event.Channel == wire.ChannelAttentionUpdated {
-		b.hold(parseItem(event.Payload))
+		b.attention.enter(parseItem(event.Payload))
 	}
-	payload, _ := engines.DecodeJSON(event.Payload) // one that is left out reads as null
-	b.events = append(b.events, engines.GameEvent{Channel: event.Channel, Seq: event.Seq, Payload: payload})
-	b.sizes = append(b.sizes, len(event.Payload))
-	for b.size += len(event.Payload); len(b.events) > maxEvents || b.size > maxEventBytes; {
-		b.size -= b.sizes[0]
-		b.events, b.sizes = b.events[1:], b.sizes[1:]
-	}
-}
-
-// hold queues an item. In a flood, the newest takes the last place.
-func (b *inbox) hold(next item) {
-	const maxItems = 1000
-	b.items = append(b.items[:min(len(b.items), maxItems-1)], next)
-}
-
-func (b *inbox) takeItems() []item {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	items := b.items
-	b.items = nil
-	return items
+	b.add(event)
 }
 
 // forget drops the mirror, for when changes may have been missed.
@@ -91,10 +102,9 @@ func (b *inbox) forget() {
 
 // ForgetEvents implements engines.EventForgetter.
 func (s *session) ForgetEvents() {
-	b := s.inbox
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.events, b.sizes, b.size = nil, nil, 0
+	s.inbox.mu.Lock()
+	defer s.inbox.mu.Unlock()
+	s.inbox.history = history{}
 }
 
 // mirror returns what is known without asking: nothing, unless a live connection announces every change.
@@ -111,7 +121,7 @@ func (s *session) mirror() *mirror {
 func (s *session) Events(context.Context) ([]engines.GameEvent, error) {
 	s.inbox.mu.Lock()
 	defer s.inbox.mu.Unlock()
-	return slices.Clip(s.inbox.events), nil
+	return s.inbox.read()
 }
 
 // Changed implements engines.Watcher.

@@ -5,14 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/gabp/client"
@@ -21,7 +15,7 @@ import (
 
 // Open implements engines.Config.
 func (c *Config) Open(ctx context.Context, start engines.Start) (engines.Session, error) {
-	s := &session{config: c, inbox: newInbox(), judged: map[string]progress{}, removePipe: func() {}}
+	s := &session{config: c, inbox: newInbox(), removePipe: func() {}}
 	var err error
 	if c.Address != "" {
 		s.address, err = client.ParseAddress(c.Address)
@@ -39,6 +33,7 @@ func (c *Config) Open(ctx context.Context, start engines.Start) (engines.Session
 		_ = s.Close(ctx)
 		return nil, s.notStarted(err)
 	}
+	s.acted = time.Now()
 	return s, nil
 }
 
@@ -88,9 +83,7 @@ func (s *session) connect(ctx context.Context, conceal func(string)) error {
 		if s.process == nil || s.config.TokenFile == "" || s.address.Name == "" || engines.AsError(err, "").Code != engines.CodeUnreachable {
 			return err
 		}
-		select {
-		case <-time.After(100 * time.Millisecond):
-		case <-ctx.Done():
+		if engines.Sleep(ctx, 100*time.Millisecond) != nil {
 			return err
 		}
 	}
@@ -114,29 +107,6 @@ func (s *session) dial(ctx context.Context) (io.ReadWriteCloser, error) {
 			WithHint("Its bridge must read %s and %s from the environment, or the game block must give its address.", wire.EnvPort, wire.EnvToken)
 	}
 	return stream, err
-}
-
-func (c *Config) readToken() (string, error) {
-	if c.TokenFile == "" {
-		return string(c.Token), nil
-	}
-	data, err := os.ReadFile(string(c.TokenFile))
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	}
-	if err != nil {
-		return "", engines.Errorf(engines.CodeUnreachable, "cannot read token_file: %w", err)
-	}
-	pattern, err := regexp.Compile(cmp.Or(c.TokenPattern, `\A\s*(\S+)\s*\z`))
-	if err != nil {
-		return "", err
-	}
-	matches := pattern.FindAllSubmatch(data, -1)
-	if len(matches) == 0 {
-		return "", engines.Errorf(engines.CodeUnreachable, "there is no token in %s", c.TokenFile).
-			WithHint("The file must hold only the token, or a line that token_pattern matches.")
-	}
-	return strings.TrimSpace(string(matches[len(matches)-1][1])), nil
 }
 
 // join makes a stream the main connection: it says hello and subscribes.

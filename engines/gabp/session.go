@@ -36,11 +36,12 @@ type session struct {
 	answered bool
 	// caughtUp says that attention has been asked for on this connection, and playing that the game was ready.
 	caughtUp, playing bool
+	// acted is when the last call that may have changed the game was answered.
+	acted time.Time
 	// garbled says that a broken frame has been reported, so the next request reconnects.
 	garbled bool
 
 	faults []engines.Fault
-	judged map[string]progress
 }
 
 func (s *session) offers(method string) bool {

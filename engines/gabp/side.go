@@ -2,7 +2,6 @@ package gabp
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/brewrun/brewrun/engines/gabp/client"
@@ -22,23 +21,6 @@ func (s *session) aside(ctx context.Context) (conn *client.Conn, release func())
 		}
 	}
 	return s.main.Load(), func() {}
-}
-
-// Ping implements engines.Pinger. A tool proves the main loop; with none to call, any reply has to do.
-func (s *session) Ping(ctx context.Context) error {
-	conn, release := s.aside(ctx)
-	defer release()
-	method, params := wire.MethodPing, any(nil)
-	if s.config.PingTool != "" {
-		method, params = wire.MethodToolsCall, s.callParams(s.config.PingTool, nil)
-	} else if s.has(toolObserve) {
-		method, params = wire.MethodToolsCall, s.callParams(toolObserve, nil)
-	}
-	_, err := conn.Request(ctx, method, params)
-	if _, replied := errors.AsType[*wire.Error](err); replied && method == wire.MethodPing {
-		return nil
-	}
-	return err
 }
 
 // viewer is the connection that the live view keeps.

@@ -16,6 +16,12 @@ import (
 	"github.com/brewrun/brewrun/engines"
 )
 
+// Compiling a schema takes time that grows with its size times its depth.
+const (
+	maxBytes = 1 << 20
+	maxDepth = 100
+)
+
 // Checker holds one compiled schema.
 type Checker struct {
 	resolved *jsonschema.Resolved
@@ -51,10 +57,13 @@ func Parse(input map[string]any) (*Checker, error) {
 			delete(root, "$schema")
 		}
 	}
-	mend(plain)
+	tooDeep := mend(plain) > maxDepth
 	data, err := json.Marshal(plain)
 	if err != nil {
 		return nil, err
+	}
+	if tooDeep || len(data) > maxBytes {
+		return nil, fmt.Errorf("it is past the limit of %d MiB, nested %d deep", maxBytes>>20, maxDepth)
 	}
 	var parsed jsonschema.Schema
 	if err := json.Unmarshal(data, &parsed); err != nil {
@@ -64,8 +73,8 @@ func Parse(input map[string]any) (*Checker, error) {
 }
 
 // mend turns OpenAPI's `nullable: true` into JSON Schema, and leaves a pattern
-// that Go cannot read, such as a lookahead, for the bridge to check.
-func mend(node any) {
+// that Go cannot read, such as a lookahead, for the bridge to check. It returns how deep the node is.
+func mend(node any) (depth int) {
 	object, _ := node.(map[string]any)
 	if kind, single := object["type"].(string); single && object["nullable"] == true {
 		object["type"] = []any{kind, "null"}
@@ -75,9 +84,11 @@ func mend(node any) {
 			delete(object, "pattern")
 		}
 	}
-	for _, child := range object {
-		mend(child)
+	children, _ := node.([]any)
+	for _, child := range slices.AppendSeq(slices.Clip(children), maps.Values(object)) {
+		depth = max(depth, 1+mend(child))
 	}
+	return depth
 }
 
 // Check names the first thing that is wrong with the arguments.
@@ -117,11 +128,11 @@ func unknownName(args map[string]any, root *jsonschema.Schema) error {
 	return errors.New(message)
 }
 
-var trail = regexp.MustCompile(`^(?:validating (\S+): )+`)
+var trail = engines.Pattern(`^(?:validating (\S+): )+`)
 
 // explain replaces the library's trail of schemas with the argument's name.
 func explain(err error) error {
-	match := trail.FindStringSubmatch(err.Error())
+	match := trail().FindStringSubmatch(err.Error())
 	if match == nil {
 		return err
 	}

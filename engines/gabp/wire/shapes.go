@@ -91,6 +91,7 @@ type Attention struct {
 	Blocking           bool     `json:"blocking"`
 	StateInvalidated   bool     `json:"stateInvalidated"`
 	Summary            string   `json:"summary"`
+	CausalOperationID  string   `json:"causalOperationId,omitempty"`
 	CausalMethod       string   `json:"causalMethod,omitempty"`
 	OpenedAtSequence   int      `json:"openedAtSequence"`
 	LatestSequence     int      `json:"latestSequence"`

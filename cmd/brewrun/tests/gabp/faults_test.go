@@ -22,9 +22,7 @@ var _ = Describe("a broken bridge", Ordered, ContinueOnFailure, func() {
 	var played map[string]reporters.ScenarioReport
 
 	BeforeAll(func() {
-		self, err := os.Executable()
-		Expect(err).NotTo(HaveOccurred())
-		campaign := fmt.Sprintf("game \"g\" {\nengine = \"gabp\"\nping_tool = \"game/tick\"\nlaunch {\ncommand = [%q, %q]\ngrace = \"50ms\"\n}\n}\n", self, faultyArgument)
+		campaign := faulty("")
 		for _, fault := range strings.Fields("freeze drop negative huge json stranger crash slow") {
 			limit := "1m"
 			if fault == "freeze" || fault == "slow" {
@@ -68,6 +66,54 @@ var _ = Describe("a broken bridge", Ordered, ContinueOnFailure, func() {
 		}
 	})
 })
+
+var _ = It("fails a game that goes wrong just after its last answer", func() {
+	late := func(what string) string { return fmt.Sprintf("call { name = \"late/%s\" }\n", what) }
+	// The long settle is for a busy machine.
+	campaign := faulty("settle = \"1s\"\nstep_timeout = \"4s\"\nignore_errors = [\"known\"]") + `lease "all" { allow = ["call"] }` + "\n" +
+		scenario("window", "window \"all\" {\n"+late("error")+"}") + scenario("teardown", "tools {}\nteardown {\n"+late("error")+"}")
+	for _, what := range strings.Fields("freeze error known script crash drop") {
+		campaign += scenario(what, late(what))
+	}
+	folder := project(campaign)
+	folder.Expect(1, "campaign.hcl", "--workers", "8")
+	played := byName(folder.Report())
+	for _, name := range []string{"error", "window", "teardown"} {
+		Expect(played[name]).To(failWith("game-error", "no texture"), name)
+	}
+	Expect(played["script"]).To(failWith("game-error", "Invalid call"))
+	Expect(played["crash"]).To(failWith("crashed", "70"))
+	Expect(played["drop"]).To(failWith("disconnected", "closed"))
+	Expect(played["freeze"]).To(failWith("frozen", "no longer responds"))
+	Expect(played["known"].Error).To(BeNil())
+	Expect(notes(played["known"])).To(ConsistOf("known: no sound"))
+})
+
+var _ = It("loses nothing to a flood, or names the limit", func() {
+	campaign := faulty(`ignore_errors = ["known"]`) + scenario("loop", call("c", "game/loop", "{}"))
+	for _, what := range strings.Fields("repeated different events deep") {
+		campaign += scenario(what, call("c", "flood/"+what, "{}")+assert(`none(events, .channel == "game/lost")`))
+	}
+	folder := project(campaign)
+	folder.Capped(1, "campaign.hcl")
+	played := byName(folder.Report())
+	Expect(played["repeated"]).To(failWith("game-error", "null pawn"))
+	Expect(played["different"]).To(failWith("limit-exceeded", "more than 1000 different errors"))
+	Expect(played["events"]).To(failWith("limit-exceeded", "32 MiB"))
+	Expect(played["deep"]).To(failWith("protocol-error", "depth"))
+	Expect(played["loop"]).To(failWith("bad-arguments", "reference cycle"))
+})
+
+var _ = DescribeTable("a huge file is refused", func(code int, limit string, args ...string) {
+	folder := project(fmt.Sprintf("game \"g\" {\nengine = \"gabp\"\naddress = %q\ntoken_file = \"huge\"\n}\n", listen().Addr()) + scenario("s", "tools {}"))
+	folder.Write("huge", "")
+	Expect(os.Truncate(folder.Path("huge"), 2<<30)).To(Succeed())
+	Expect(folder.Capped(code, args...).Output()).To(ContainSubstring("larger than " + limit))
+},
+	Entry("as a token_file", 3, "64 MiB", "campaign.hcl"),
+	Entry("as a transcript", 2, "64 MiB", "conform", "gabp", "--transcript", "huge"),
+	Entry("as a GABS configuration", 2, "16 MiB", "games", "import", "huge"),
+)
 
 var _ = Describe("the demo", func() {
 	demo := func() string { return filepath.Join(clitest.Root(), "campaigns", "demo.hcl") }
