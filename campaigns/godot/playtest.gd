@@ -104,7 +104,9 @@ func _tool_restart(_args: Dictionary) -> Dictionary:
 
 
 func _tool_choose(args: Dictionary):  # -> Dictionary or Refusal
-	return {} if _cellar.hud.click(int(args.number) - 1) else Refusal.new(TOOL_FAILED, "no button %d took the click" % args.number)
+	if _cellar.hud.click(int(args.number) - 1):
+		return {}
+	return Refusal.new(TOOL_FAILED, "no button %d took the click" % args.number)
 
 
 func _tool_nav_to(args: Dictionary):  # -> Dictionary or Refusal

@@ -1,8 +1,9 @@
 extends Node
 # A GABP 1.1 bridge with tools, events and attention. It knows nothing of the game,
-# and listens only when a launch has set GABP_SERVER_PORT and GABP_TOKEN.
+# and listens only when GABP_SERVER_PORT and GABP_TOKEN are set.
 
 const Connection := preload("connection.gd")
+const ErrorLog := preload("error_log.gd")
 const Fields := preload("fields.gd")
 
 const PARSE_ERROR := -32700
@@ -46,12 +47,32 @@ var _sequences := {"attention/opened": 0, "attention/updated": 0, "attention/cle
 var _attention := {}
 var _errors := 0
 var _acted := false
+var _error_log: ErrorLog
 
 
 func _ready() -> void:
 	_random.randomize()
 	var port := int(OS.get_environment("GABP_SERVER_PORT"))
-	set_physics_process(port > 0 and _token != "" and _listener.listen(port, "127.0.0.1") == OK)
+	pause_mode = PAUSE_MODE_PROCESS
+	set_physics_process(port > 0 and _token != "" and _watch_errors() and _listener.listen(port, "127.0.0.1") == OK)
+
+
+# brewrun reads the output of a game that it launches, and such copies may share one log file.
+func _watch_errors() -> bool:
+	if OS.has_environment("GABS_GAME_ID"):
+		return true
+	_error_log = ErrorLog.new()
+	if _error_log.open("GABP: script errors are reported from this log (%s)" % _new_id()):
+		return true
+	printerr("GABP: not listening, since script errors would go unseen with no log file.")
+	printerr("Turn on logging/file_logging/enable_file_logging, or start again if this was the first run, which has none.")
+	return false
+
+
+func _raise_logged_errors() -> void:
+	if _error_log:
+		for message in _error_log.take():
+			raise_attention(message)
 
 
 # After an action, the next request waits a frame, so that it finds the scene and the UI settled.
@@ -60,6 +81,7 @@ func _physics_process(_delta: float) -> void:
 		return  # until its first frame, the scene draws as one colour
 	while _listener.is_connection_available() and _connections.size() < MAX_CONNECTIONS:
 		_connections.append(Connection.new(_listener.take_connection()))
+	_raise_logged_errors()
 	_acted = false
 	for connection in _connections.duplicate():
 		while not _acted and connection.poll():
@@ -113,6 +135,7 @@ func _answer(connection: Connection, text: String) -> void:
 		response["error"] = outcome.error
 	else:
 		_run(connection, parsed.result, response)
+	_raise_logged_errors()
 	connection.send(response)
 
 
@@ -196,8 +219,14 @@ func _known(channels: Array) -> Array:
 	return known
 
 
+func _open_item():  # -> Dictionary or null
+	if _attention:
+		return _attention
+	return null
+
+
 func _current_attention(_connection: Connection, _params: Dictionary) -> Dictionary:
-	return {"attention": _attention if _attention else null}
+	return {"attention": _open_item()}
 
 
 func _acknowledge(_connection: Connection, params: Dictionary) -> Dictionary:
@@ -206,7 +235,7 @@ func _acknowledge(_connection: Connection, params: Dictionary) -> Dictionary:
 		_attention.state = "cleared"
 		publish("attention/cleared", _attention)
 		_attention = {}
-	return {"acknowledged": matched, "attentionId": params.attentionId, "currentAttention": _attention if _attention else null}
+	return {"acknowledged": matched, "attentionId": params.attentionId, "currentAttention": _open_item()}
 
 
 # Debian's build logs an error on every RegEx search, which would bury the game's own.

@@ -3,22 +3,28 @@ package godot_test
 import (
 	"bufio"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+	"github.com/onsi/gomega/gexec"
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 )
 
 func TestGodot(t *testing.T) { clitest.RunSuite(t, "godot") }
+
+const token = "0123456789abcdef0123456789abcdef"
 
 // startDisplay returns the DISPLAY of a virtual screen that lasts for the container.
 func startDisplay() string {
@@ -108,6 +114,59 @@ var _ = Describe("a Godot game", Ordered, ContinueOnFailure, func() {
 		DeferCleanup(folder.Command("games", "kill").Run)
 		folder.Expect(0, "games", "start")
 		Expect(fails()).To(ContainSubstring("left running"))
+	})
+
+	// byHand starts a copy of the game as its developer would, and waits until it has printed the words.
+	byHand := func(folder *clitest.Project, path, words string) (address string) {
+		free, err := net.Listen("tcp", "127.0.0.1:0")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(free.Close()).To(Succeed())
+		_, port, _ := net.SplitHostPort(free.Addr().String())
+		// Godot 3.2 keeps no log until an earlier run has made this folder.
+		folder.Write("data/godot/app_userdata/The Golden Yeast/logs/.keep", "")
+		godot := exec.Command("godot3", "--path", path, "--audio-driver", "Dummy")
+		godot.Env = slices.Concat(os.Environ(), folder.Env, []string{"GABP_SERVER_PORT=" + port, "GABP_TOKEN=" + token, "CELLAR_BUG=script-error"})
+		running, err := gexec.Start(godot, GinkgoWriter, GinkgoWriter)
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(func() { running.Kill().Wait(clitest.Patience) })
+		Eventually(running.Err).Should(gbytes.Say(words))
+		return free.Addr().String()
+	}
+	dial := func(address string) error {
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
+			err = conn.Close()
+		}
+		return err
+	}
+
+	It("fails on a script error when it is attached to", func() {
+		folder := project("")
+		address := byHand(folder, game, "GABP")
+		Eventually(dial).WithArguments(address).Should(Succeed())
+		folder.Write("campaign.hcl", fmt.Sprintf(`
+			game "g" {
+			  engine  = "gabp"
+			  address = %q
+			  token   = %q
+			}
+			scenario "breaks" {
+			  navTo { target = "Props/Chest" }
+			  choose { label = "Open" }
+			}
+			scenario "is sound" {
+			  navTo { target = "Props/Well" }
+			}`, address, token))
+		folder.Expect(1, "campaign.hcl")
+		failure(folder, "game-error", "on a null instance. (res://cellar.gd:")
+		Expect(folder.Report().Totals.Passed).To(Equal(1))
+	})
+
+	It("cannot be attached to while it keeps no log", func() {
+		folder := project("")
+		Expect(os.CopyFS(folder.Path("game"), os.DirFS(game))).To(Succeed())
+		folder.Write("game/override.cfg", "[logging]\nfile_logging/enable_file_logging.pc=false\n")
+		Expect(dial(byHand(folder, folder.Path("game"), "not listening"))).NotTo(Succeed())
 	})
 
 	It("has a bridge that fails no MUST", func() {
