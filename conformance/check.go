@@ -108,7 +108,7 @@ func ResultOf(err error) *Result {
 	return result
 }
 
-// Judge runs the check. A broken rule that is no MUST comes back as a warning.
+// Judge runs the check. A broken rule that is no MUST comes back as a warning, unless the game crashed.
 func (c Check[T]) Judge(ctx context.Context, subject T) Result {
 	timed, cancel := context.WithTimeout(ctx, cmp.Or(c.Timeout, defaultTimeout))
 	defer cancel()
@@ -116,7 +116,7 @@ func (c Check[T]) Judge(ctx context.Context, subject T) Result {
 	switch {
 	case ctx.Err() != nil:
 		return *ResultOf(engines.Errorf(engines.CodeInterrupted, "the run was interrupted"))
-	case result.Status == Fail && c.Level != Must:
+	case result.Status == Fail && c.Level != Must && (result.Cause == nil || result.Cause.Code != engines.CodeCrashed):
 		result.Status = Warning
 	}
 	return *result

@@ -42,6 +42,7 @@ var _ = DescribeTable("a run", func(ctx SpecContext, level conformance.Level, fo
 },
 	Entry("fails on a broken MUST", conformance.Must, errors.New("no"), false, reporters.Failed, reporters.Failed),
 	Entry("only warns of a broken SHOULD", conformance.Should, conformance.Failf("no"), false, reporters.Passed, reporters.Passed),
+	Entry("fails on a crash at any level", conformance.Should, engines.Errorf(engines.CodeCrashed, "no"), false, reporters.Failed, reporters.Failed),
 	Entry("fails on a warning when strict", conformance.Must, conformance.Warnf("no"), true, reporters.Failed, reporters.Failed),
 	Entry("skips what does not apply", conformance.Must, conformance.Skipf("no"), true, reporters.Skipped, reporters.Passed),
 	Entry("gives no verdict on a bridge out of reach", conformance.Should, engines.Errorf(engines.CodeLaunch, "no"), false, reporters.Errored, reporters.Errored),

@@ -79,6 +79,7 @@ func (r *report) check(rule Rule, judge func() Result) Result {
 		step.Evidence = evidence
 	}
 	if result.Status == Warning && !r.Strict {
+		outcome.Warning = result.Message
 		step.Notes = []reporters.Note{{Code: "warning", Message: rule.ID + ": " + result.Message}}
 	}
 	step.Status, step.Error = outcome.Status, outcome.Error

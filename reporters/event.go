@@ -155,6 +155,8 @@ type Outcome struct {
 	Error *Error `json:"error,omitempty"`
 	// Reason says why it was skipped.
 	Reason string `json:"reason,omitempty"`
+	// Warning is what is wrong with something that passes nonetheless, such as a bridge that breaks a SHOULD.
+	Warning string `json:"warning,omitempty"`
 	// Retrying means that another attempt follows.
 	Retrying bool `json:"retrying,omitempty"`
 	// Evidence is what the runner collected on failure, the capture first.

@@ -57,6 +57,8 @@ type Totals struct {
 	Errored         int `json:"errored"`
 	Skipped         int `json:"skipped"`
 	FailingFindings int `json:"failing_findings"`
+	// Warned are those of Passed that have a warning.
+	Warned int `json:"warned,omitempty"`
 }
 
 // ScenarioReport is a scenario with the attempt that decided it. Its Status is the verdict on all attempts.

@@ -130,7 +130,7 @@ func (t Totals) String() string {
 	for _, count := range []struct {
 		n    int
 		what Status
-	}{{t.Failed, Failed}, {t.Errored, Errored}, {t.Flaky, Flaky}, {t.Passed, Passed}, {t.Skipped, Skipped}} {
+	}{{t.Failed, Failed}, {t.Errored, Errored}, {t.Flaky, Flaky}, {t.Warned, "warned"}, {t.Passed - t.Warned, Passed}, {t.Skipped, Skipped}} {
 		if count.n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.what))
 		}

@@ -52,6 +52,9 @@ func (r *Report) judge(mayBeIdle bool) {
 	counts := map[Status]*int{Passed: &t.Passed, Failed: &t.Failed, Flaky: &t.Flaky, Errored: &t.Errored, Skipped: &t.Skipped}
 	for _, scenario := range r.Scenarios {
 		*counts[scenario.Status]++
+		if scenario.Status == Passed && scenario.Warning != "" {
+			t.Warned++
+		}
 	}
 	for _, finding := range r.Findings {
 		if finding.Fails {

@@ -40,6 +40,7 @@ func (a *app) conformGABPCommand() *cobra.Command {
 		probes[role] = cmd.Flags().String(string(role), "", "a harmless `TOOL[=JSON]` that "+does)
 	}
 	cmd.Flags().BoolVar(&options.Play, "play", false, "also try the playtest profile's actions, which walk, load and restart the game")
+	cmd.Flags().BoolVar(&options.Stdio, "stdio", false, "talk over the game's standard input and output, launching it again for each connection")
 	cmd.Flags().StringVar(&transcript, "transcript", "", "judge the JSON messages recorded in `FILE`, with no bridge")
 	cmd.Flags().DurationVar(&options.StartTimeout, "start-timeout", time.Minute, "how long a launched game may take to listen")
 	cmd.Flags().DurationVar(&options.Patience, "call-timeout", 10*time.Second, "how long an answer may take")

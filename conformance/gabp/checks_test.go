@@ -83,6 +83,13 @@ var _ = Describe("a live game", func() {
 		Expect(called).To(HaveEach(MatchRegexp(`^(|conformance.notool|playtest/(observe|dump|targets|logs|orbit))$`)))
 	})
 
+	It("does not have a crash between two checks go unseen", func(ctx SpecContext) {
+		subject := planted(plant{})
+		close(subject.process.(*rig).exited)
+		Expect(named("cap.core").Judge(ctx, subject)).To(finds(conformance.Fail, "exited after the check before"))
+		Expect(named("cap.core").Judge(ctx, subject).Status).To(Equal(conformance.Pass))
+	})
+
 	It("fails the check that crashes it, and is launched again for the next", func(ctx SpecContext) {
 		subject := planted(plant{in: func(l *link, request object) bool {
 			if request["method"] != wire.MethodStateGet {
@@ -107,7 +114,7 @@ var _ = DescribeTable("the verdicts", func(found map[string]conformance.Status, 
 	for id, status := range found {
 		all[id] = conformance.Result{Status: status}
 	}
-	Expect(grades(all)[2:]).To(HaveExactElements("works with brewrun: "+brewrun, "works with GABS: "+gabs))
+	Expect(Options{}.grades(all)[2:]).To(HaveExactElements("works with brewrun: "+brewrun, "works with GABS: "+gabs))
 },
 	Entry("forgive what both clients tolerate", map[string]conformance.Status{"env.version": conformance.Fail}, "yes", "yes"),
 	Entry("need whole frames", map[string]conformance.Status{"frame.length": conformance.Fail}, "no, because of frame.length", "no, because of frame.length"),

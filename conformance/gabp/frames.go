@@ -49,12 +49,12 @@ func frameChecks() []check {
 		})),
 		rule("frame.bad-header", should, "a length that is not a count gets an error or a close", inSession(checkBadHeaders)),
 		rule("frame.no-type", interop, "a frame without Content-Type, as GABS sends it, is answered", inSession(func(p *probe) error {
-			hello := marshal(request(wire.MethodHello, p.hello()))
 			p.close()
 			p, err := p.dial(p.ctx)
 			if err != nil {
 				return err
 			}
+			hello := marshal(request(wire.MethodHello, p.hello()))
 			p.sendBytes(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n%s", len(hello), hello))
 			if !served(p.response(p.options.Patience)) {
 				return errors.New("a hello without Content-Type was not served")

@@ -29,13 +29,17 @@ func ids(checks []check) (all []string) {
 // essentials are what no client can do without.
 var essentials = []string{"frame.length", "frame.utf8-out", "env.base", "env.id-echo", "hello.ok", "cap.honest"}
 
-func grades(found map[string]conformance.Result) []string {
+func (o Options) grades(found map[string]conformance.Result) []string {
 	r := results(found)
+	withGABS := r.withGABS()
+	if o.Stdio {
+		withGABS = verdict("GABS", []string{"its transport"}, nil)
+	}
 	return []string{
 		r.grade("strict GABP 1.1", ids(protocolChecks())),
 		r.grade("playtest profile", ids(profileChecks())),
 		r.withBrewrun(),
-		r.withGABS(),
+		withGABS,
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 
 func networkChecks() []check {
 	return []check{
-		rule("net.loopback", must, "the port is bound to loopback only", checkLoopback),
-		rule("net.reaccept", should, "a new client is served after one has left, even in mid-frame", inSession(func(p *probe) error {
+		rule("net.loopback", must, "the port is bound to loopback only", listening(checkLoopback)),
+		rule("net.reaccept", should, "a new client is served after one has left, even in mid-frame", listening(inSession(func(p *probe) error {
 			p, err := p.rejoin()
 			if err != nil {
 				return fmt.Errorf("after a client left: %w", err)
@@ -26,8 +26,8 @@ func networkChecks() []check {
 				return fmt.Errorf("after a client left in mid-frame: %w", err)
 			}
 			return nil
-		})),
-		rule("net.many", should, "a second client is served or refused, and the first is unharmed", inSession(func(p *probe) error {
+		}))),
+		rule("net.many", should, "a second client is served or refused, and the first is unharmed", listening(inSession(func(p *probe) error {
 			if second, err := p.dial(p.ctx); err == nil {
 				if _, err := second.ask(wire.MethodHello, p.hello()); err != nil && !errors.Is(err, errClosed) {
 					return fmt.Errorf("the second client: %w", err)
@@ -37,7 +37,7 @@ func networkChecks() []check {
 				return fmt.Errorf("the first client, once a second had come: %w", err)
 			}
 			return nil
-		})),
+		}))),
 	}
 }
 

@@ -18,6 +18,11 @@ var (
 	errClosed = errors.New("the bridge closed the connection")
 )
 
+const (
+	mostReceived      = 100_000
+	mostReceivedBytes = 128 << 20
+)
+
 // probe is one connection, on which a check may send anything. It lasts for that check.
 type probe struct {
 	*Subject
@@ -29,6 +34,7 @@ type probe struct {
 	tail  tail
 
 	received []message
+	size     int
 	answered map[string]bool
 }
 
@@ -88,6 +94,9 @@ func (p *probe) send(request object) { p.sendBytes(framed(request)) }
 
 // await returns the first message that is wanted. Those before it stay in received.
 func (p *probe) await(patience time.Duration, wanted func(message) bool) (message, error) {
+	if p.options.Stdio && len(p.answered) == 0 {
+		patience = max(patience, p.options.StartTimeout) // only an answer shows that the game has started
+	}
 	deadline := time.After(patience)
 	for {
 		select {
@@ -96,7 +105,11 @@ func (p *probe) await(patience time.Duration, wanted func(message) bool) (messag
 				if errors.Is(p.ended, wire.ErrMalformed) {
 					p.record(conformance.Frame{Data: p.tail.data})
 				}
+				p.hungUp = p.hungUp || errors.Is(p.ended, errClosed)
 				return message{}, p.ended
+			}
+			if p.size += len(next.Body); len(p.received) >= mostReceived || p.size > mostReceivedBytes {
+				return message{}, fmt.Errorf("the bridge sent more than %d messages, or %d MiB, on one connection", mostReceived, mostReceivedBytes>>20)
 			}
 			p.received = append(p.received, next)
 			p.record(next.evidence())

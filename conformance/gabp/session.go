@@ -32,13 +32,13 @@ func sessionChecks() []check {
 			return p.shutOut("after a wrong token")
 		}),
 		rule("auth.first", must, "nothing is served before a hello", func(p *probe) error { return p.shutOut("before any hello") }),
-		rule("auth.isolation", must, "one client's hello does not let in another", inSession(func(p *probe) error {
+		rule("auth.isolation", must, "one client's hello does not let in another", listening(inSession(func(p *probe) error {
 			stranger, err := p.dial(p.ctx)
 			if err != nil {
 				return nil // it takes one client at a time
 			}
 			return stranger.shutOut("on another client's hello")
-		})),
+		}))),
 		rule("auth.codes", should, "no hello gets the error -32100, and a wrong token -32101", func(p *probe) error {
 			reply, err := p.ask(wire.MethodToolsList, nil)
 			if err := refusal("a request before the hello", reply, err, wire.CodeAuthRequired); err != nil {
@@ -99,13 +99,20 @@ func (p *probe) shutOut(when string) error {
 
 func checkSecrecy(p *probe) error {
 	_, _ = p.ask(wire.MethodHello, changed(p.hello(), "token", wrongToken))
-	messages := p.received
+	if err := p.keepsSecret(p.received); err != nil {
+		return err
+	}
 	p.close()
 	p, err := p.dial(p.ctx)
 	if err != nil {
 		return err
 	}
-	for _, received := range append(messages, p.takeTour().received...) {
+	p.tour = nil // an earlier one may have been with another launch, and its token
+	return p.keepsSecret(p.takeTour().received)
+}
+
+func (p *probe) keepsSecret(messages []message) error {
+	for _, received := range messages {
 		if bytes.Contains(received.Body, []byte(p.token)) {
 			return conformance.Failf("a message holds the token").With(received.evidence())
 		}
@@ -118,11 +125,11 @@ func checkSecrecy(p *probe) error {
 
 func launchChecks() []check {
 	description := "a launched game listens on " + wire.EnvPort + " and takes " + wire.EnvToken
-	return []check{rule("env.launch", interop, description, func(p *probe) error {
+	return []check{rule("env.launch", interop, description, listening(func(p *probe) error {
 		if p.process == nil {
 			return conformance.Skipf("the game was already running")
 		}
 		_, err := p.join()
 		return err
-	})}
+	}))}
 }

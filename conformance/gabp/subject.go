@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -31,7 +30,11 @@ type Subject struct {
 	probes  map[Role]Probe
 	tour    *tour
 
-	// connections and transcript are those of the check in progress.
+	// blamed says that a check has failed for the exit of this process.
+	blamed bool
+
+	// These are of the check in progress. hungUp says that the bridge has closed a connection.
+	hungUp      bool
 	connections []io.Closer
 	transcript  []conformance.Frame
 }
@@ -39,10 +42,10 @@ type Subject struct {
 func (o Options) open(ctx context.Context, target conformance.Target) (_ *Subject, err error) {
 	s := &Subject{options: o, target: target, token: o.Token}
 	defer s.hangUp()
-	if target.Launch != nil {
-		err = s.launch(ctx)
-	} else {
+	if target.Launch == nil {
 		err = s.attach()
+	} else if !o.Stdio {
+		err = s.launch(ctx)
 	}
 	if err == nil {
 		err = s.survey(ctx)
@@ -54,6 +57,9 @@ func (o Options) open(ctx context.Context, target conformance.Target) (_ *Subjec
 }
 
 func (s *Subject) attach() (err error) {
+	if s.options.Stdio {
+		return engines.Errorf(engines.CodeBadArguments, "--stdio needs a command to launch, not --address")
+	}
 	if s.address, err = client.ParseAddress(s.target.Address); err != nil {
 		return engines.Errorf(engines.CodeBadArguments, "--address: %w", err)
 	}
@@ -64,28 +70,6 @@ func (s *Subject) attach() (err error) {
 	return nil
 }
 
-func (s *Subject) launch(ctx context.Context) (err error) {
-	if s.process, err = s.target.Launch(ctx, engines.LaunchOptions{}); err != nil {
-		return err
-	}
-	s.address, s.token = client.Loopback(s.process.Port()), s.process.Token()
-	timed, cancel := context.WithTimeout(ctx, s.options.StartTimeout)
-	defer cancel()
-	stream, err := client.Await(timed, s.address, s.process.Exited())
-	if err == nil {
-		return stream.Close()
-	}
-	if ctx.Err() != nil {
-		return engines.Errorf(engines.CodeInterrupted, "the run was interrupted")
-	}
-	failure := engines.Errorf(engines.CodeLaunch, "the game did not listen on %s within %s", s.address, s.options.StartTimeout)
-	if errors.Is(err, client.ErrExited) {
-		failure.Message = "the game exited before its bridge listened"
-	}
-	failure.Detail = s.process.LogTail()
-	return failure.WithHint("The bridge must read %s and %s. Otherwise start it yourself, and use --address.", wire.EnvPort, wire.EnvToken)
-}
-
 // survey learns what the bridge offers. What goes wrong here is for the checks to report.
 func (s *Subject) survey(ctx context.Context) error {
 	p, err := s.dial(ctx)
@@ -94,6 +78,9 @@ func (s *Subject) survey(ctx context.Context) error {
 	}
 	if p, err = p.join(); p == nil {
 		return err
+	}
+	if s.options.Stdio && len(p.received) == 0 && !errors.Is(err, wire.ErrMalformed) {
+		return s.notStarted(fmt.Sprintf("the game did not answer on its standard output: %v", err))
 	}
 	var reply message
 	if len(p.received) > 0 {
@@ -138,6 +125,9 @@ func (s *Subject) tool(name string) any {
 }
 
 func (s *Subject) dial(ctx context.Context) (*probe, error) {
+	if s.options.Stdio {
+		return s.launchOnStdio(ctx)
+	}
 	stream, err := client.Dial(ctx, s.address)
 	switch {
 	case err == nil:
@@ -157,51 +147,5 @@ func (s *Subject) hangUp() {
 	for _, connection := range s.connections {
 		_ = connection.Close()
 	}
-	s.connections, s.transcript = nil, nil
-}
-
-func (s *Subject) exits(within time.Duration) bool {
-	if s.process == nil {
-		return false
-	}
-	select {
-	case <-s.process.Exited():
-	case <-time.After(within):
-	}
-	select {
-	case <-s.process.Exited():
-		return true
-	default:
-		return false
-	}
-}
-
-// revive launches the game again after a check has crashed it.
-func (s *Subject) revive(ctx context.Context) error {
-	if s.exits(0) {
-		return s.launch(ctx)
-	}
-	return nil
-}
-
-// conclude adds the check's frames to what it found, and blames it for a crash.
-func (s *Subject) conclude(err error) error {
-	result := conformance.ResultOf(err)
-	// A dying game's sockets close before its exit is seen.
-	var dying time.Duration
-	if result.Status == conformance.Fail {
-		dying = 50 * time.Millisecond
-	}
-	if s.exits(dying) {
-		crash := engines.Errorf(engines.CodeCrashed, "the game exited during this check")
-		crash.Detail = s.process.LogTail()
-		result = conformance.ResultOf(crash)
-	}
-	if result.Status == conformance.Pass {
-		return nil
-	}
-	if result.Status != conformance.Skip && result.Frames == nil {
-		result.Frames = s.transcript
-	}
-	return result
+	s.connections, s.transcript, s.hungUp = nil, nil, false
 }

@@ -21,6 +21,8 @@ type Options struct {
 	Probes map[Role]Probe
 	// Play allows the actions of the playtest profile.
 	Play bool
+	// Stdio reaches a launched bridge over its standard streams, so that each connection is a launch.
+	Stdio bool
 }
 
 type check = conformance.Check[*Subject]
@@ -33,7 +35,7 @@ const (
 
 // Suite returns the checks.
 func Suite(options Options) conformance.Suite[*Subject] {
-	return conformance.Suite[*Subject]{Name: "gabp", Checks: slices.Concat(protocolChecks(), profileChecks()), Open: options.open, Grades: grades}
+	return conformance.Suite[*Subject]{Name: "gabp", Checks: slices.Concat(protocolChecks(), profileChecks()), Open: options.open, Grades: options.grades}
 }
 
 func protocolChecks() []check {
@@ -54,6 +56,16 @@ func rule(id string, level conformance.Level, description string, run func(*prob
 		}
 		return s.conclude(err)
 	}}
+}
+
+// listening runs unless the bridge is on its standard streams, where it has one client for good.
+func listening(run func(*probe) error) func(*probe) error {
+	return func(p *probe) error {
+		if p.options.Stdio {
+			return conformance.Skipf("the bridge is on standard input and output")
+		}
+		return run(p)
+	}
 }
 
 // inSession runs after a hello, and only if the bridge advertises the methods.
@@ -80,7 +92,7 @@ func inSession(run func(*probe) error, methods ...string) func(*probe) error {
 func (p *probe) join() (*probe, error) {
 	for pause := 10 * time.Millisecond; ; pause *= 3 {
 		_, err := p.get(wire.MethodHello, p.hello())
-		if !errors.Is(err, errClosed) || pause > time.Second {
+		if !errors.Is(err, errClosed) || pause > time.Second || p.options.Stdio {
 			return p, err
 		}
 		time.Sleep(pause)

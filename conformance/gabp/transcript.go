@@ -1,35 +1,35 @@
 package gabp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/brewrun/brewrun/conformance"
 	"github.com/brewrun/brewrun/conformance/gabp/shape"
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/gabp/wire"
 )
 
-const mostRecorded = 10_000
+const (
+	mostRecorded      = 10_000
+	mostRecordedBytes = 64 << 20
+)
 
 // Transcript has a check for each JSON message in a file. A response is judged as the answer to the request with its id.
 func Transcript(path string) (conformance.Suite[struct{}], error) {
 	suite := conformance.Suite[struct{}]{
 		Name: "gabp", Offline: true, Open: func(context.Context, conformance.Target) (struct{}, error) { return struct{}{}, nil },
 	}
-	file, err := os.Open(path)
+	data, err := engines.ReadText(path, mostRecordedBytes)
 	if err != nil {
 		return suite, err
 	}
-	defer file.Close()
 	asked := map[string]string{}
-	for bodies := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))); ; {
+	for bodies := json.NewDecoder(bytes.NewReader(data)); ; {
 		var body json.RawMessage
 		err := bodies.Decode(&body)
 		switch number := len(suite.Checks) + 1; {

@@ -129,6 +129,8 @@ func (c *console) finish(event reporters.Event) {
 		c.done--
 	case status == reporters.Skipped:
 		remark = "skipped: " + scenario.Reason
+	case status == reporters.Passed && event.Outcome.Warning != "":
+		status, remark = warned, "warning: "+reporters.Clip(event.Outcome.Warning, 300)
 	case status != reporters.Passed:
 		remark = string(status) + " after " + remark
 	}

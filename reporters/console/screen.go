@@ -15,6 +15,9 @@ import (
 
 const eraseLine = "\r\x1b[K"
 
+// warned is how a pass with a warning is shown.
+const warned reporters.Status = "warned"
+
 var looks = map[reporters.Status]struct {
 	mark   string
 	colour color.Attribute
@@ -23,6 +26,7 @@ var looks = map[reporters.Status]struct {
 	reporters.Failed:  {"✗", color.FgRed},
 	reporters.Errored: {"!", color.FgRed},
 	reporters.Flaky:   {"~", color.FgYellow},
+	warned:            {"?", color.FgYellow},
 	reporters.Skipped: {"-", color.Faint},
 }
 

@@ -49,7 +49,7 @@ func extensions(path string, value any) error {
 
 var params = map[string]Shape{
 	wire.MethodHello: Closed(Fields{
-		"token": longAs(32), "bridgeVersion": Filled, "platform": OneOf("windows", "macos", "linux"), "launchId": id,
+		"token": secret(32), "bridgeVersion": Filled, "platform": OneOf("windows", "macos", "linux"), "launchId": id,
 		"clientInfo?": Closed(Fields{"name?": Text, "version?": Text}),
 	}),
 	wire.MethodToolsList:        Closed(Fields{"filter?": Closed(Fields{"tags?": List(Text), "namePattern?": Text})}),

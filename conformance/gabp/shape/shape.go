@@ -64,8 +64,14 @@ func OneOf(allowed ...string) Shape {
 	return is(strings.Join(allowed, " or "), func(text string) bool { return slices.Contains(allowed, text) })
 }
 
-func longAs(least int) Shape {
-	return is(fmt.Sprintf("at least %d characters", least), func(text string) bool { return utf8.RuneCountInString(text) >= least })
+// secret is a string of some length, which no message repeats.
+func secret(least int) Shape {
+	return func(path string, value any) error {
+		if text, _ := value.(string); utf8.RuneCountInString(text) < least {
+			return fmt.Errorf("%s must be a string of at least %d characters", path, least)
+		}
+		return nil
+	}
 }
 
 // matching compiles its pattern when it is used, so that no other command starts slower for it.

@@ -39,6 +39,16 @@ var _ = Describe("brewrun conform gabp", func() {
 		Expect(folder.Path("brewrun-out/index.html")).To(BeARegularFile())
 	})
 
+	It("grades a bridge on its standard streams", func() {
+		conform(0, "--stdio", "--strict", "--run", `^(frame.no-type|env.parse|auth.[^c]|net.many)`, "--", clitest.Binary(), "sandbox")
+		Expect(graded(folder.Report())).To(Equal(map[string][]string{
+			"pass": {"frame.no-type", "env.parse", "auth.bad-token", "auth.first", "auth.no-leak"}, "skip": {"auth.isolation", "net.many"},
+		}))
+		chatty := fmt.Sprintf(`echo "Loading level"; exec %q sandbox`, clitest.Binary())
+		Expect(conform(1, "--stdio", "--run", "frame.length", "--", clitest.Program("sh"), "-c", chatty).Stdout).To(ContainSubstring("Loading level"))
+		Expect(conform(3, "--stdio", "--", "sh", "-c", "true").Stdout).To(ContainSubstring("did not answer"))
+	})
+
 	It("finds Lib.GAB's known faults, and no others", func() {
 		result := conform(1, "--call-timeout", "4s", "--echo", `host/echo={"text":"hi","number":2}`, "--sleep", "host/sleep",
 			"--signal", "host/signal", "--raise", "host/raise", "--", clitest.Peer("libgab/bridge"))
@@ -54,6 +64,8 @@ var _ = Describe("brewrun conform gabp", func() {
 	It("sees a token that the game prints", func() {
 		script := fmt.Sprintf(`echo "token $GABP_TOKEN"; exec %q sandbox`, clitest.Binary())
 		Expect(conform(1, "--strict", "--run", "no-leak", "--", clitest.Program("sh"), "-c", script).Stdout).To(ContainSubstring("printed the token"))
+		Expect(conform(0, "--run", "no-leak", "--", "sh", "-c", script).Output()).
+			To(And(MatchRegexp(`\? auth.no-leak .*\(warning: the game printed the token\)`), ContainSubstring("PASSED: 1 warned"), Not(ContainSubstring("✓"))))
 	})
 
 	It("grades a running bridge with the token in the environment, and only with the right one", func() {
