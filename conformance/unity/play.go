@@ -20,7 +20,7 @@ func playing(id string, level conformance.Level, description string, run func(co
 		if err == nil {
 			err = run(ctx, s)
 		}
-		if bridge.Is(err, engines.CodeUnsupported) {
+		if engines.HasCode(err, engines.CodeUnsupported) {
 			return conformance.Failf("%v", err)
 		}
 		return err

@@ -1,12 +1,14 @@
 package unity
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
@@ -15,65 +17,67 @@ import (
 // stockOrbitDistance stands in for the fit to the target's size that brewrun's package makes.
 const stockOrbitDistance = 4
 
-// pose is the player's, as far as steps have shown it. A zero part is unknown.
-type pose struct{ position, forward engines.Vector }
-
-func (p pose) differs(other pose) bool {
-	apart := func(a, b engines.Vector) bool {
-		return a != engines.Vector{} && b != engines.Vector{} && math.Hypot(a.X-b.X, math.Hypot(a.Y-b.Y, a.Z-b.Z)) > 0.2
-	}
-	return apart(p.position, other.position) || apart(p.forward, other.forward)
-}
-
-// frames catches Gamebrew returning what its texture last held, without drawing.
-type frames struct {
-	now, atLast pose
-	last        [sha256.Size]byte
-	lastOrbited bool
-}
-
-func (f *frames) check(png []byte, orbited bool) error {
-	digest := sha256.Sum256(png)
-	stale := digest == f.last && !orbited && (f.lastOrbited || f.now.differs(f.atLast))
-	if stale {
-		return engines.Errorf(engines.CodeStaleFrame, "the frame is the same as the last one, though the viewpoint has changed").
-			WithHint("Gamebrew does not draw a new frame on the built-in render pipeline. brewrun's Unity package does.")
-	}
-	f.last, f.atLast, f.lastOrbited = digest, f.now, orbited
-	return nil
-}
-
 // Capture implements engines.Capturer.
 func (s *Session) Capture(ctx context.Context) ([]byte, error) {
 	if !s.stock() {
 		return s.inlineImage(ctx, "editor.captureGameView", bridge.Args{})
 	}
-	if view, err := s.Observe(ctx); err == nil && view.Position != nil {
-		s.frames.now.position = *view.Position
-	}
-	png, err := s.savedImage(ctx, "editor.captureGameView", "path", bridge.Args{})
-	if err != nil {
-		return nil, err
-	}
-	return png, s.frames.check(png, false)
+	return s.drawn(ctx, func() ([]byte, error) { return s.savedImage(ctx, "editor.captureGameView", "path", bridge.Args{}) })
 }
 
 // Orbit implements engines.Orbiter. The step compares the yaws with each other.
 func (s *Session) Orbit(ctx context.Context, shot engines.Shot) ([]byte, error) {
+	if !s.stock() {
+		return s.inlineImage(ctx, "play.orbitView", orbitArgs(shot))
+	}
+	if err := s.unambiguous(ctx, shot.Target); err != nil {
+		return nil, err
+	}
+	shot.Distance = cmp.Or(shot.Distance, stockOrbitDistance)
+	return s.drawn(ctx, func() ([]byte, error) { return s.savedOrbit(ctx, shot) })
+}
+
+func orbitArgs(shot engines.Shot) bridge.Args {
 	args := bridge.Args{"target": shot.Target, "yaw": shot.Yaw, "pitch": shot.Pitch}
 	if shot.Distance > 0 {
 		args["distance"] = shot.Distance
-	} else if s.stock() {
-		args["distance"] = stockOrbitDistance
 	}
-	if !s.stock() {
-		return s.inlineImage(ctx, "play.orbitView", args)
+	return args
+}
+
+// drawn takes a picture that Gamebrew is known to have drawn. Where it cannot draw, it returns whatever
+// its texture last held, so the first picture must differ from a trial shot taken just before it.
+func (s *Session) drawn(ctx context.Context, take func() ([]byte, error)) ([]byte, error) {
+	if s.draws {
+		return take()
 	}
-	png, err := s.savedImage(ctx, "play.orbitView", "savePath", args)
+	listed, err := s.listScene(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	return png, s.frames.check(png, true)
+	root := slices.IndexFunc(listed.Roots, func(root sceneObject) bool {
+		return strings.TrimSpace(root.Name) != "" && !strings.Contains(root.Name, "/")
+	})
+	if root < 0 {
+		return nil, engines.Errorf(engines.CodeStaleFrame, "the active scene has no object for a trial shot, so Gamebrew's frame may be an old one")
+	}
+	for _, trial := range []engines.Shot{{Pitch: 80, Yaw: 33, Distance: 50}, {Pitch: -10, Yaw: 211, Distance: 7}} {
+		trial.Target = listed.Roots[root].Name
+		other, err := s.savedOrbit(ctx, trial)
+		if err != nil {
+			return nil, err
+		}
+		png, err := take()
+		if s.draws = err == nil && !bytes.Equal(png, other); s.draws || err != nil {
+			return png, err
+		}
+	}
+	return nil, engines.Errorf(engines.CodeStaleFrame, "Gamebrew gives the same image from every viewpoint").
+		WithHint("It draws nothing on the built-in render pipeline, and a still screen that hides the whole scene looks like that too. brewrun's Unity package captures both.")
+}
+
+func (s *Session) savedOrbit(ctx context.Context, shot engines.Shot) ([]byte, error) {
+	return s.savedImage(ctx, "play.orbitView", "savePath", orbitArgs(shot))
 }
 
 func (s *Session) inlineImage(ctx context.Context, verb string, args bridge.Args) ([]byte, error) {
@@ -102,10 +106,14 @@ func (s *Session) savedImage(ctx context.Context, verb, pathArg string, args bri
 	if filepath.Base(path) != name {
 		return nil, engines.Errorf(engines.CodeStaleFrame, "%s named %s, not the new file that it was asked for", verb, path)
 	}
+	defer os.Remove(path)
+	if info, err := os.Stat(path); err == nil && info.Size() > bridge.MaxReply {
+		return nil, engines.Errorf(engines.CodeLimit, "the image that %s wrote is over %d MiB", verb, bridge.MaxReply>>20)
+	}
 	png, err := os.ReadFile(path)
 	if err != nil {
 		return nil, engines.Errorf(engines.CodeProtocol, "%s says that it wrote %s, but: %w", verb, saved.FullPath, err).
 			WithHint("Check that project is the folder that this Editor has open.")
 	}
-	return png, os.Remove(path)
+	return png, nil
 }

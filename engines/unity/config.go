@@ -4,15 +4,11 @@ package unity
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
-
-// DefaultURL is where Gamebrew always listens, and brewrun's package unless told otherwise.
-const DefaultURL = "http://127.0.0.1:8787"
 
 type engine struct{}
 
@@ -24,12 +20,13 @@ func (engine) NewConfig() engines.Config { return &Config{} }
 
 // Config is a unity game's own attributes.
 type Config struct {
-	URL          string           `json:"url,omitempty" doc:"The bridge's address. By default, the one that the project names, or else http://127.0.0.1:8787."`
-	Token        engines.Secret   `json:"token,omitempty" doc:"The bridge's token. By default it is read from the project."`
-	Project      engines.Path     `json:"project,omitempty" doc:"The Unity project's folder, through which brewrun finds the token and switches the bridge on."`
-	Dispatcher   string           `json:"dispatcher,omitempty" doc:"The address of a Gamebrew dispatcher, to take turns with the agents that use it."`
-	InstantWalks bool             `json:"instant_walks,omitempty" doc:"Walk within one frame. It is fast, but nothing on the way gets to react."`
-	Watches      map[string]Watch `json:"watch,omitempty" hcl:"block" doc:"An object or component that conditions read as state.NAME."`
+	URL          string                `json:"url,omitempty" doc:"The bridge's address. By default, the one that the project names, or else http://127.0.0.1:8787."`
+	Token        engines.Secret        `json:"token,omitempty" doc:"The bridge's token. By default it is read from the project."`
+	Project      engines.Path          `json:"project,omitempty" doc:"The Unity project's folder, through which brewrun finds the token and switches the bridge on."`
+	Dispatcher   string                `json:"dispatcher,omitempty" doc:"The address of a Gamebrew dispatcher, to take turns with the agents that use it."`
+	InstantWalks bool                  `json:"instant_walks,omitempty" doc:"Walk within one frame. It is fast, but nothing on the way gets to react."`
+	DropUnsaved  bool                  `json:"drop_unsaved,omitempty" doc:"Let scene open a scene in an attached Editor with Gamebrew, which drops unsaved edits without asking."`
+	Watches      editor.Watches[Watch] `json:"watch,omitempty" hcl:"block" doc:"An object or component that conditions read as state.NAME."`
 }
 
 // Watch names a part of the scene.
@@ -52,7 +49,7 @@ func (c *Config) Check(launched bool) error {
 	if launched && c.Dispatcher != "" {
 		problems.Add("dispatcher", "A dispatcher shares an Editor that is already running. Remove it or the launch block.")
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Watches)) {
+	for _, name := range c.Watches.Names() {
 		if c.Watches[name] == (Watch{}) {
 			problems.Add("", "The watch %q needs a target, a component or both.", name)
 		}
@@ -74,7 +71,7 @@ func (c *Config) Identity(launched bool) string {
 
 // Address is where a bridge that is attached to listens, or empty if the project names a bad one.
 func (c *Config) Address() string {
-	address, _ := bridge.ParseURL(cmp.Or(c.URL, project(c.Project).announcement().URL, DefaultURL))
+	address, _ := bridge.ParseURL(cmp.Or(c.URL, project(c.Project).announcement().URL, bridge.DefaultURL))
 	return address
 }
 

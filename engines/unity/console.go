@@ -25,14 +25,18 @@ var levels = map[string]string{
 type console struct {
 	journal.Journal
 	session *Session
-	// playing means that the game has been seen playing, and nobody has asked it to stop.
-	playing bool
+	// running means that the game has been seen playing unpaused, and no step has asked otherwise.
+	running bool
+	// lost says that the log has a gap which is no fault of the game's, until that is reported.
+	lost error
 
-	// cursor and process follow brewrun's package; ring and breaks follow Gamebrew.
+	// cursor, process and breaks follow brewrun's package, and ring follows Gamebrew.
 	cursor  int
 	process string
 	ring    []logLine
 	breaks  int
+	// mayReload means that a step has changed the mode since the last reading.
+	mayReload bool
 	// readAt is when the ring was last read, and dumps how many have added a line to it since.
 	readAt time.Time
 	dumps  atomic.Int32
@@ -44,7 +48,7 @@ func (c *console) catchUp(ctx context.Context) error {
 	}
 	client := c.session.Client
 	if pulse := client.TakePulse(); pulse != nil && c.process != "" && pulse.LogCursor == c.cursor && c.breaks == client.Breaks() {
-		c.notePlaying(pulse.Playing)
+		c.noteMode(pulse.Playing, pulse.Paused)
 		return nil
 	}
 	var page struct {
@@ -53,6 +57,7 @@ func (c *console) catchUp(ctx context.Context) error {
 		LostErrors bool      `json:"lostErrors"`
 		Process    string    `json:"process"`
 		Playing    bool      `json:"playing"`
+		Paused     bool      `json:"paused"`
 	}
 	if err := client.Read(ctx, "editor.getConsoleLogs", bridge.Args{"since": c.cursor, "count": 2 * journal.Kept}, &page); err != nil {
 		return err
@@ -66,15 +71,18 @@ func (c *console) catchUp(ctx context.Context) error {
 		c.Fail("the console overflowed with errors, and some were lost", "")
 	}
 	c.cursor, c.process, c.breaks = page.Cursor, page.Process, client.Breaks()
-	c.notePlaying(page.Playing)
+	c.noteMode(page.Playing, page.Paused)
 	return nil
 }
 
-func (c *console) notePlaying(playing bool) {
-	if c.playing && !playing {
+func (c *console) noteMode(playing, paused bool) {
+	switch {
+	case c.running && !playing:
 		c.Fail("the Editor left Play Mode, though no step asked it to", "")
+	case c.running && paused:
+		c.Fail("the Editor was paused, though no step asked it to", "Debug.Break and the Console's Error Pause do that.")
 	}
-	c.playing = playing
+	c.running = playing && !paused
 }
 
 func (c *console) add(lines []logLine) {
@@ -86,6 +94,7 @@ func (c *console) add(lines []logLine) {
 // Faults implements engines.FaultReporter.
 func (s *Session) Faults(ctx context.Context) ([]engines.Fault, error) {
 	err := s.console.catchUp(ctx)
+	err, s.console.lost = cmp.Or(err, s.console.lost), nil
 	return s.console.Take(), err
 }
 

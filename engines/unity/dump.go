@@ -28,6 +28,9 @@ func (d componentDump) builtIn() bool { return strings.HasPrefix(d.Type, "UnityE
 
 // Dump implements engines.Dumper.
 func (s *Session) Dump(ctx context.Context, target, component string) (any, error) {
+	if err := s.unambiguous(ctx, target); err != nil {
+		return nil, err
+	}
 	if component == "" {
 		object, _, err := s.dumpObject(ctx, target)
 		return object, err
@@ -113,7 +116,7 @@ func (s *Session) dumpObject(ctx context.Context, target string) (object map[str
 	for _, script := range slices.Compact(slices.Sorted(slices.Values(got.Scripts))) {
 		dump, fields, err := s.dumpComponent(ctx, target, script)
 		switch {
-		case bridge.Is(err, engines.CodeAmbiguousTarget) || err == nil && dump.builtIn():
+		case engines.HasCode(err, engines.CodeAmbiguousTarget) || err == nil && dump.builtIn():
 			continue
 		case err != nil:
 			return nil, nil, err

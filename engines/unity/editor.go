@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
@@ -41,10 +42,10 @@ func (s *Session) SetPlaying(ctx context.Context, playing bool) error {
 		return err
 	}
 	if mode.IsPlaying != playing {
-		s.console.playing, s.frames = false, frames{}
+		s.console.running, s.console.mayReload = false, true
 		// The reload that this starts often cuts its reply short. Reading the mode settles what happened.
 		err := s.Client.Act(ctx, "editor.setPlayMode", bridge.Args{"playing": playing, "wait": false}, nil)
-		if err != nil && !bridge.Is(err, bridge.CodeOutcomeUnknown) {
+		if err != nil && !engines.HasCode(err, engines.CodeOutcomeUnknown) {
 			return err
 		}
 	}
@@ -63,7 +64,7 @@ func (s *Session) awaitMode(ctx context.Context, playing bool) error {
 		case mode.IsPlaying && playing && mode.IsPaused:
 			return engines.Errorf(engines.CodeNotPlaying, "the Editor is paused").WithHint("Release its Pause button, and the Console's Error Pause.")
 		case mode.IsPlaying == playing:
-			s.console.playing = playing
+			s.console.running = playing
 			return nil
 		case playing && time.Since(idleSince) > declinedAfter:
 			return engines.Errorf(engines.CodeNotPlaying, "the Editor did not enter Play Mode, or left it at once").WithHint("Look for compile errors in its Console.")
@@ -81,31 +82,22 @@ func (s *Session) OpenScene(ctx context.Context, path string) error {
 	switch {
 	case err != nil:
 		return err
-	case !s.editor() || !mode.IsPlaying:
+	case !s.inEditor() || !mode.IsPlaying:
 		return open()
 	}
-	if err := s.SetPlaying(ctx, false); err != nil {
-		return err
-	}
-	if err := open(); err != nil {
-		return err
-	}
-	return s.SetPlaying(ctx, true)
+	return editor.Replay(ctx, s, open)
 }
 
 // Restart implements engines.Restarter, by the game's reset seam or else by leaving and entering Play Mode.
 func (s *Session) Restart(ctx context.Context, seed *int64) error {
 	if !s.stock() {
 		err := s.Client.Act(ctx, "play.restart", bridge.Args{"seed": seed}, nil)
-		if !bridge.Is(err, engines.CodeUnsupported) && !bridge.Is(err, engines.CodeNotPlaying) {
+		if !engines.HasCode(err, engines.CodeUnsupported) && !engines.HasCode(err, engines.CodeNotPlaying) {
 			return err
 		}
 	}
-	if seed != nil || !s.editor() {
+	if seed != nil || !s.inEditor() {
 		return engines.Errorf(engines.CodeUnsupported, "a restart with a seed, or of a player build, needs a playing game with an IGameReset")
 	}
-	if err := s.SetPlaying(ctx, false); err != nil {
-		return err
-	}
-	return s.SetPlaying(ctx, true)
+	return editor.Replay(ctx, s, nil)
 }

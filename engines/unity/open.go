@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
@@ -69,19 +69,16 @@ type opener struct {
 	*Session
 	project    project
 	url, token string
-	launched   bool
 	conceal    func(string)
 }
 
 func (o *opener) launch(ctx context.Context, launcher engines.Launcher) error {
 	port := engines.PortPlaceholder
-	if fixed, err := url.Parse(o.url); o.url != "" && err == nil {
-		port = fixed.Port()
-		// Whatever answers now is not the game that is about to start.
-		address, _ := bridge.ParseURL(o.url)
-		if _, err := bridge.Post(ctx, address, "", bridge.Request{Command: "ping"}); err == nil {
-			return engines.Errorf(engines.CodeLaunch, "something already answers at %s", address).WithHint("Close it, or remove the launch block to attach to it.")
+	if fixed, err := editor.ParseURL(o.url, bridge.DefaultURL); err == nil {
+		if err := editor.Vacant(ctx, fixed); err != nil {
+			return err
 		}
+		port = fixed.Port()
 	}
 	process, err := launcher.Launch(ctx, engines.LaunchOptions{Env: map[string]string{envPort: port, envToken: engines.TokenPlaceholder}})
 	if err == nil {
@@ -130,7 +127,7 @@ func (o *opener) silence() error {
 // greet reads the project each time, since a bridge announces itself only as it starts.
 func (o *opener) greet(ctx context.Context) (err error) {
 	announced := o.project.announcement()
-	if o.Client.URL, err = bridge.ParseURL(cmp.Or(o.url, announced.URL, DefaultURL)); err != nil {
+	if o.Client.URL, err = bridge.ParseURL(cmp.Or(o.url, announced.URL, bridge.DefaultURL)); err != nil {
 		return engines.Errorf(engines.CodeUnreachable, "the bridge's address is unusable: %w", err)
 	}
 	if o.Client.Token = cmp.Or(o.token, announced.Token); o.Client.Token != "" {
@@ -138,9 +135,9 @@ func (o *opener) greet(ctx context.Context) (err error) {
 	}
 	var hello Hello
 	switch err = o.Client.Once(ctx, "bridge.hello", nil, &hello); {
-	case bridge.Is(err, engines.CodeUnsupported):
+	case engines.HasCode(err, engines.CodeUnsupported):
 		return nil
-	case bridge.Is(err, engines.CodeUnreachable) && o.project.announcement() != announced:
+	case engines.HasCode(err, engines.CodeUnreachable) && o.project.announcement() != announced:
 		return o.greet(ctx)
 	case err != nil:
 		return err

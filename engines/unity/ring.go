@@ -6,16 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
-const (
-	ringSize = 500
-	// leastOverlap is how many lines must recur for two readings of a full ring to count as joined.
-	leastOverlap = 16
-	// longGap is time enough for a game that logs each frame to fill the ring.
-	longGap = 2 * time.Second
-)
+const ringSize = 500
 
 // keepUp reads Gamebrew's ring during a long step, before the game or brewrun's own polling can fill it.
 func (c *console) keepUp(ctx context.Context) error {
@@ -25,70 +20,74 @@ func (c *console) keepUp(ctx context.Context) error {
 	return nil
 }
 
-// readRing follows Gamebrew's log, which has no cursor, by comparing each reading with the last.
+// readRing follows Gamebrew's log, which has no cursor. A game's lines may all be alike, so
+// each reading first leaves a bookmark there: the line that Gamebrew logs for a dump of no fields.
 func (c *console) readRing(ctx context.Context) error {
 	var page struct {
 		Logs []logLine `json:"logs"`
 	}
+	client := c.session.Client
 	mode, err := c.session.playMode(ctx)
 	if err == nil {
+		err = client.Read(ctx, "debug.dumpComponent", bridge.Args{"type": "UnityEngine.Transform", "fields": []string{}}, nil)
+	}
+	if err == nil || engines.HasCode(err, engines.CodeNoSuchTarget) {
 		// Asking for errors would miss exceptions, and anything but the last few lines.
-		err = c.session.Client.Read(ctx, "editor.getConsoleLogs", bridge.Args{"count": ringSize, "type": "all"}, &page)
+		err = client.Read(ctx, "editor.getConsoleLogs", bridge.Args{"count": ringSize, "type": "all"}, &page)
 	}
 	if err != nil {
 		return err
 	}
-	if breaks := c.session.Client.Breaks(); breaks != c.breaks {
-		c.ring, c.breaks = nil, breaks // a reload empties the ring
-	}
 	fresh, joined := newLines(c.ring, page.Logs)
 	c.add(undouble(fresh))
-	if kept := page.Logs[:len(page.Logs)-len(fresh)]; len(page.Logs) == ringSize && time.Since(c.readAt) > longGap && repeats(kept) {
-		joined = false
+	const remedy = "or install brewrun's Unity package, which keeps every error."
+	switch {
+	case !joined && len(page.Logs) >= ringSize:
+		c.Fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, "+remedy)
+	case !joined && c.running && !c.mayReload:
+		c.lost = engines.Errorf(engines.CodeUnreachable, "a reload emptied Gamebrew's log during play, so an error may have been missed").
+			WithHint("Avoid saving scripts during a run, " + remedy)
 	}
-	if !joined {
-		c.Fail("the console overflowed Gamebrew's 500 lines, so an error may have been missed", "Log less, or install brewrun's Unity package, which keeps every error.")
-	}
-	c.ring, c.readAt = page.Logs, time.Now()
+	c.ring, c.readAt, c.mayReload = page.Logs, time.Now(), false
 	c.dumps.Store(0)
-	c.notePlaying(mode.IsPlaying)
+	c.noteMode(mode.IsPlaying, mode.IsPaused)
 	return nil
 }
 
-// newLines returns what was logged between two readings, and false if more was than the ring holds.
-func newLines(before, now []logLine) ([]logLine, bool) {
-	if len(now) < ringSize {
-		if len(now) >= len(before) && slices.Equal(before, now[:len(before)]) {
-			return now[len(before):], true
-		}
-		return now, true
+// newLines returns what was logged between two readings. They are joined, with nothing
+// lost between them, if the ring never filled or still holds the earlier one's bookmark.
+func newLines(before, now []logLine) (fresh []logLine, joined bool) {
+	most, least := len(before), len(before)
+	if at := lastBookmark(now); at >= 0 {
+		most = min(most, at)
 	}
-	overlaps := func(kept int) bool { return kept <= len(now) && slices.Equal(before[len(before)-kept:], now[:kept]) }
-	// A ring that is full of one repeating error looks the same however often it recurs, so assume that it did.
-	for kept := len(before) - 1; len(before) == ringSize && kept >= ringSize/2; kept-- {
-		if overlaps(kept) {
-			return now[kept:], true
+	if len(now) >= ringSize {
+		at := lastBookmark(before)
+		if at < 0 {
+			return now, false
 		}
+		least -= at
 	}
-	for kept := len(before); kept >= max(1, min(len(before), leastOverlap)); kept-- {
-		if overlaps(kept) {
+	for kept := min(most, len(now)); kept >= least; kept-- {
+		if slices.Equal(before[len(before)-kept:], now[:kept]) {
 			return now[kept:], true
 		}
 	}
 	return now, false
 }
 
-// repeats reports whether the game's lines go round in a cycle, so that finding them again proves nothing.
-func repeats(lines []logLine) bool {
-	if slices.ContainsFunc(lines, logLine.isChatter) {
-		return false
-	}
-	for period := 1; period <= len(lines)/2; period++ {
-		if slices.Equal(lines[period:], lines[:len(lines)-period]) {
-			return true
+// lastBookmark is where the first of its two copies is, or -1.
+func lastBookmark(lines []logLine) int {
+	for at, line := range slices.Backward(lines) {
+		if !line.isChatter() || !strings.Contains(line.Message, " type=Transform ") || !strings.HasSuffix(line.Message, " fields=0") {
+			continue
 		}
+		if at > 0 && lines[at-1] == line {
+			return at - 1
+		}
+		return at
 	}
-	return false
+	return -1
 }
 
 // isChatter reports whether Gamebrew itself logged the line, for one of brewrun's verbs.

@@ -27,14 +27,17 @@ type Session struct {
 	// Hello is nil for stock Gamebrew.
 	Hello *Hello
 
-	config  *Config
-	console *console
-	frames  frames
+	config   *Config
+	console  *console
+	launched bool
+	// draws means that Gamebrew has been seen to draw a new frame.
+	draws  bool
+	latest latestHierarchy
 }
 
 func (s *Session) stock() bool { return s.Hello == nil }
 
-func (s *Session) editor() bool { return s.stock() || s.Hello.Editor }
+func (s *Session) inEditor() bool { return s.stock() || s.Hello.Editor }
 
 // Close implements engines.Session. An attached Editor is left as it is.
 func (s *Session) Close(ctx context.Context) error { return s.Client.Turn.Release(ctx) }
@@ -56,7 +59,12 @@ var needs = map[string]struct {
 func (s *Session) Refuses(step string) error {
 	need, limited := needs[step]
 	switch {
-	case s == nil || !limited || s.stock() && need.inStock:
+	case s == nil:
+		return nil
+	case step == "scene" && s.stock() && !s.launched && !s.config.DropUnsaved:
+		return engines.Errorf(engines.CodeUnsupported, "a stock Gamebrew bridge drops unsaved edits when it opens a scene, and cannot tell whether there are any").
+			WithHint("Set drop_unsaved = true in the game if nobody edits in this Editor, or install brewrun's Unity package.")
+	case !limited || s.stock() && need.inStock:
 		return nil
 	case s.stock():
 		return engines.Errorf(engines.CodeUnsupported, "a stock Gamebrew bridge cannot do %s", step).
@@ -88,12 +96,20 @@ func (s *Session) Tools(context.Context) ([]engines.Tool, error) {
 	return s.Hello.Verbs, nil
 }
 
+// aboutMode reports whether the verb stops or pauses the game on purpose, or is how its caller follows that.
+func aboutMode(verb string, args map[string]any) bool {
+	if verb == "editor.executeMenuItem" {
+		item, _ := args["path"].(string)
+		return strings.HasPrefix(item, "Edit/")
+	}
+	return verb == "editor.setPlayMode" || verb == "editor.getPlayMode" || verb == "editor.runTests"
+}
+
 // Call implements engines.Caller.
 func (s *Session) Call(ctx context.Context, name string, args map[string]any) (any, error) {
-	if strings.HasPrefix(name, "editor.") {
-		s.console.playing = false // the verb may leave Play Mode on purpose
+	if aboutMode(name, args) {
+		s.console.running = false
 	}
-	s.frames = frames{}
 	var data json.RawMessage
 	if err := s.Client.Act(ctx, name, args, &data); err != nil {
 		return nil, err

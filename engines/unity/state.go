@@ -7,9 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
@@ -18,45 +15,24 @@ import (
 // parallelReads lets several watches share one Editor tick.
 const parallelReads = 8
 
-// State implements engines.StateReader. A watch whose object is not there is absent, so a condition that reads it fails.
+// State implements engines.StateReader.
 func (s *Session) State(ctx context.Context, keys []string) (map[string]any, error) {
 	if err := s.console.keepUp(ctx); err != nil {
 		return nil, err
 	}
-	state := map[string]any{}
-	var mu sync.Mutex
-	var reads errgroup.Group
-	reads.SetLimit(parallelReads)
-	for name, watch := range s.config.Watches {
-		if keys != nil && !slices.Contains(keys, name) {
-			continue
-		}
-		reads.Go(func() error {
-			value, err := s.Dump(ctx, watch.Target, watch.Component)
-			mu.Lock()
-			defer mu.Unlock()
-			if err == nil {
-				state[name] = value
-			} else if bridge.Is(err, engines.CodeNoSuchTarget) {
-				s.console.Absent(name, err)
-				return nil
-			}
-			return err
-		})
-	}
-	err := reads.Wait()
-	return state, err
+	read := func(ctx context.Context, watch Watch) (any, error) { return s.Dump(ctx, watch.Target, watch.Component) }
+	return s.config.Watches.State(ctx, keys, parallelReads, read, s.console.Absent)
 }
 
 // Set implements engines.Setter.
 func (s *Session) Set(ctx context.Context, path string, value any) error {
-	name, member, _ := strings.Cut(strings.NewReplacer("[", ".", "]", "").Replace(path), ".")
-	watch, watched := s.config.Watches[name]
-	if !watched || member == "" {
-		return engines.Errorf(engines.CodeBadArguments, "%q is not a field of a watch", path).
-			WithHint("Write WATCH.FIELD, after a watch block in the game. %s", engines.DidYouMean(name, slices.Sorted(maps.Keys(s.config.Watches))))
+	watch, member, err := s.config.Watches.Field(strings.NewReplacer("[", ".", "]", "").Replace(path))
+	if err == nil {
+		err = s.unambiguous(ctx, watch.Target)
 	}
-	watch, err := s.owner(ctx, watch, member)
+	if err == nil {
+		watch, err = s.owner(ctx, watch, member)
+	}
 	if err != nil {
 		return err
 	}
@@ -65,7 +41,7 @@ func (s *Session) Set(ctx context.Context, path string, value any) error {
 	args["value"] = value
 	err = s.Client.Act(ctx, "component.setProperty", args, nil)
 	// Gamebrew writes the value, and then fails to mark a playing scene as changed.
-	if s.stock() && bridge.Is(err, engines.CodeRejected) && strings.Contains(err.Error(), "during play mode") && s.holds(ctx, read, value) {
+	if s.stock() && engines.HasCode(err, engines.CodeRejected) && strings.Contains(err.Error(), "during play mode") && s.holds(ctx, read, value) {
 		return nil
 	}
 	return err

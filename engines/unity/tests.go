@@ -9,6 +9,8 @@ import (
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
+const mostTests = 100_000
+
 type testCase struct {
 	Name       string  `json:"name"`
 	Status     string  `json:"status"`
@@ -66,10 +68,12 @@ func (s *Session) runTests(ctx context.Context, args bridge.Args) (testRun, erro
 	for {
 		var run testRun
 		switch err := s.Client.Read(ctx, "editor.getTestResults", bridge.Args{"runId": begun.RunID}, &run); {
+		case max(run.Passed, run.Failed, run.Skipped, len(run.Tests)) > mostTests:
+			return run, engines.Errorf(engines.CodeLimit, "the Editor reports more than %d tests", mostTests).WithHint("Split them between steps, with filter.")
 		case err != nil || run.Status == "done" && run.RunID == begun.RunID:
 			return run, err
 		case run.Status != "running":
-			return run, engines.Errorf(bridge.CodeOutcomeUnknown, "the Editor lost the test run, as Gamebrew does when it reloads")
+			return run, engines.Errorf(engines.CodeOutcomeUnknown, "the Editor lost the test run, as Gamebrew does when it reloads")
 		case !bridge.Pause(ctx):
 			return run, ctx.Err()
 		}

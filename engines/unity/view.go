@@ -16,20 +16,18 @@ func (s *Session) Observe(ctx context.Context) (view engines.View, err error) {
 	if err := s.console.keepUp(ctx); err != nil {
 		return view, err
 	}
-	var hierarchy struct {
-		Scene string `json:"scene"`
-	}
-	if err := s.Client.Read(ctx, "scene.getHierarchy", nil, &hierarchy); err != nil {
+	listed, err := s.listScene(ctx, 0)
+	if err != nil {
 		return view, err
 	}
-	view.Location = hierarchy.Scene
+	view.Location = listed.Scene
 	var player componentDump
 	s.console.dumps.Add(1)
 	err = s.Client.Read(ctx, "debug.dumpComponent", bridge.Args{"type": "Gamebrew.Bridge.BridgeLocomotor"}, &player)
 	if err == nil && player.Instances == 1 {
 		view.Position, err = s.position(ctx, player.Object)
 	}
-	if bridge.Is(err, engines.CodeNoSuchTarget) {
+	if engines.HasCode(err, engines.CodeNoSuchTarget) {
 		return engines.View{Location: view.Location}, nil // no player, or none that a path can reach
 	}
 	return view, err

@@ -27,6 +27,9 @@ type walk struct {
 
 // NavTo implements engines.Navigator.
 func (s *Session) NavTo(ctx context.Context, to engines.Destination) (engines.Arrival, error) {
+	if err := s.unambiguous(ctx, to.Target); err != nil {
+		return engines.Arrival{}, err
+	}
 	paced := !s.config.InstantWalks
 	args := bridge.Args{"paced": paced, "durationMs": walkBudget(ctx, paced).Milliseconds()}
 	switch {
@@ -51,7 +54,6 @@ func (s *Session) NavTo(ctx context.Context, to engines.Destination) (engines.Ar
 	if err != nil {
 		return engines.Arrival{}, err
 	}
-	s.frames.now.position = walked.Final
 	arrival := engines.Arrival{Arrived: walked.Arrived && walked.Error == "", Position: walked.Final}
 	if walked.Partial {
 		walked.Reason = "the NavMesh has no complete path"
@@ -106,9 +108,6 @@ func (s *Session) Move(ctx context.Context, motion engines.Motion) (engines.Vect
 		End engines.Vector `json:"end"`
 	}
 	err := s.Client.Act(ctx, "play.move", args, &moved)
-	if err == nil {
-		s.frames.now.position = moved.End
-	}
 	return moved.End, err
 }
 
@@ -120,12 +119,8 @@ func (s *Session) Look(ctx context.Context, gaze engines.Gaze) error {
 	} else if s.stock() && (gaze.Yaw == nil || gaze.Pitch == nil) {
 		return engines.Errorf(engines.CodeUnsupported, "a stock Gamebrew bridge needs both yaw and pitch")
 	}
-	var aimed struct {
-		Forward engines.Vector `json:"forward"`
+	if err := s.unambiguous(ctx, gaze.Target); err != nil {
+		return err
 	}
-	err := s.Client.Act(ctx, verb, args, &aimed)
-	if err == nil {
-		s.frames.now.forward = aimed.Forward
-	}
-	return err
+	return s.Client.Act(ctx, verb, args, nil)
 }

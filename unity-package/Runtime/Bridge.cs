@@ -14,7 +14,7 @@ namespace Brewrun.Runtime
     public static class Bridge
     {
         static readonly List<Action> NextTick = new List<Action>();
-        static volatile bool playing;
+        static volatile bool playing, paused;
         static Server server;
 
         public static Host Host { get; private set; }
@@ -27,8 +27,8 @@ namespace Brewrun.Runtime
         public static string Url => server?.Url;
         public static int Port => server.Port;
 
-        /// <summary>Application.isPlaying as of the last tick, for any thread.</summary>
-        public static bool WasPlaying => playing;
+        /// <summary>What a caller needs to follow the log and Play Mode, as of the last tick. Any thread may ask.</summary>
+        public static JObject Pulse() => new JObject { ["logCursor"] = Log.Cursor, ["playing"] = playing, ["paused"] = paused };
 
         /// <summary>The port that brewrun chose, if it launched this process.</summary>
         public static int? LaunchPort =>
@@ -49,8 +49,8 @@ namespace Brewrun.Runtime
         public static void Start(int port, string token)
         {
             Verbs ??= VerbCatalogue.Discover();
-            playing = Application.isPlaying;
-            Router = new Router(Verbs, Codec, () => new JObject { ["logCursor"] = Log.Cursor, ["playing"] = playing });
+            (playing, paused) = (Application.isPlaying, Host.IsPaused);
+            Router = new Router(Verbs, Codec, Pulse);
             Router.Main.Finished += PlaytestVerbs.Record;
             server = new Server(Router, port, token);
         }
@@ -75,7 +75,7 @@ namespace Brewrun.Runtime
             }
             if (!IsRunning)
                 return;
-            playing = Application.isPlaying;
+            (playing, paused) = (Application.isPlaying, Host.IsPaused);
             if (playing && !Host.IsChanging)
                 Driver.Ensure();
             WalkVerbs.Tick();

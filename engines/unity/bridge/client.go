@@ -12,8 +12,8 @@ import (
 	"github.com/brewrun/brewrun/engines"
 )
 
-// Poll is the pause between two looks at an Editor that is reloading or busy.
-const Poll = 25 * time.Millisecond
+// poll is the pause between two looks at an Editor that is reloading or busy.
+const poll = 25 * time.Millisecond
 
 // Client calls one bridge. It may be used from several goroutines.
 type Client struct {
@@ -31,6 +31,7 @@ type Client struct {
 type Pulse struct {
 	LogCursor int  `json:"logCursor"`
 	Playing   bool `json:"playing"`
+	Paused    bool `json:"paused"`
 }
 
 // Request is one verb on the wire.
@@ -73,7 +74,7 @@ func (c *Client) persist(ctx context.Context, verb string, args Args, into any, 
 		case !ok:
 			return err
 		case broken.MayHaveRun && !repeatable:
-			return engines.Errorf(CodeOutcomeUnknown, "Unity did not answer %s, which may or may not have run: %w", verb, broken).
+			return engines.Errorf(engines.CodeOutcomeUnknown, "Unity did not answer %s, which may or may not have run: %w", verb, broken).
 				WithHint("A domain reload or a crash cut it short. It was not sent again. Avoid saving scripts during a run.")
 		case !Pause(ctx):
 			return engines.Errorf(engines.CodeDisconnected, "Unity at %s went away and did not come back: %v", c.URL, broken).
@@ -136,11 +137,4 @@ func (c *Client) TakePulse() *Pulse {
 }
 
 // Pause waits for one poll, and reports false if the context ended.
-func Pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(Poll):
-		return true
-	}
-}
+func Pause(ctx context.Context) bool { return engines.Sleep(ctx, poll) == nil }

@@ -4,17 +4,18 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 )
+
+// DefaultURL is where Gamebrew always listens, and brewrun's package unless told otherwise.
+const DefaultURL = "http://127.0.0.1:8787"
 
 // MaxReply limits one answer, an inline PNG included.
 const MaxReply = 96 << 20
@@ -24,18 +25,11 @@ var transport = &http.Transport{MaxIdleConnsPerHost: 8, IdleConnTimeout: 4 * tim
 
 // ParseURL checks a bridge's or dispatcher's address, and returns it as http://HOST:PORT.
 func ParseURL(text string) (string, error) {
-	parsed, err := url.Parse(text)
-	if err != nil || parsed.Scheme != "http" || parsed.Port() == "" || parsed.User != nil || strings.Trim(parsed.RequestURI(), "/") != "" {
-		return "", fmt.Errorf("%q is not an address such as http://127.0.0.1:8787", text)
+	address, err := editor.ParseURL(text, DefaultURL)
+	if err != nil {
+		return "", err
 	}
-	host := parsed.Hostname()
-	if strings.EqualFold(host, "localhost") {
-		host = "127.0.0.1" // Gamebrew refuses any other Host header
-	}
-	if !net.ParseIP(host).IsLoopback() {
-		return "", fmt.Errorf("%q is not on this machine; forward its port to 127.0.0.1", text)
-	}
-	return "http://" + net.JoinHostPort(host, parsed.Port()), nil
+	return address.String(), nil
 }
 
 // Break is a request that met a reload, or no bridge at all.
@@ -77,13 +71,12 @@ func Send(request *http.Request) (Response, error) {
 		defer response.Body.Close()
 		body, err = io.ReadAll(io.LimitReader(response.Body, MaxReply+1))
 	}
-	failure, _ := errors.AsType[*net.OpError](err)
 	switch {
 	case len(body) > MaxReply:
 		return Response{}, engines.Errorf(engines.CodeLimit, "the bridge's reply is over %d MiB", MaxReply>>20)
 	case err == nil:
 		return Response{response.StatusCode, body}, nil
-	case failure != nil && failure.Op == "dial":
+	case editor.Unsent(err):
 		return Response{}, &Break{cause: err.Error()}
 	case request.Context().Err() != nil:
 		return Response{}, request.Context().Err()

@@ -81,10 +81,7 @@ func (t *Turn) queue(ctx context.Context) error {
 			return err
 		}
 		holder = cmp.Or(granted.HeldBy, granted.Reserved, holder)
-		select {
-		case <-ctx.Done():
-		case <-time.After(queuePoll):
-		}
+		_ = engines.Sleep(ctx, queuePoll)
 	}
 	return engines.Errorf(engines.CodeLease, "gave up waiting for the dispatcher's lease, which %q holds", holder).WithHint("To wait longer, raise the game's start_timeout.")
 }
@@ -102,17 +99,13 @@ func (t *Turn) acquire(ctx context.Context) (granted grant, err error) {
 
 func (t *Turn) renew(every time.Duration) {
 	defer close(t.renewing)
-	for t.held.Err() == nil {
-		select {
-		case <-t.held.Done():
-		case <-time.After(every):
-			// Cancelling this could let it arrive after the release, and take the lease again.
-			ctx, cancel := context.WithTimeout(context.Background(), 4*every)
-			if granted, _ := t.acquire(ctx); granted.Token != t.token {
-				t.lose()
-			}
-			cancel()
+	for engines.Sleep(t.held, every) == nil {
+		// Cancelling this could let it arrive after the release, and take the lease again.
+		ctx, cancel := context.WithTimeout(context.Background(), 4*every)
+		if granted, _ := t.acquire(ctx); granted.Token != t.token {
+			t.lose()
 		}
+		cancel()
 	}
 }
 

@@ -38,7 +38,7 @@ type Stock struct {
 	// CutShort names the verbs that run and then meet a reload.
 	CutShort map[string]Cut
 
-	Playing bool
+	Playing, Paused bool
 	// Frame, if set, is what every picture is, as on the built-in render pipeline.
 	Frame []byte
 	// Fields are the scripts' fields, by type.
@@ -58,7 +58,7 @@ type Stock struct {
 // NewStock starts one on a free port, in Edit Mode.
 func NewStock(project string) *Stock {
 	s := &Stock{Project: project, Before: map[string]func(object) object{}, CutShort: map[string]Cut{}, z: -8, Fields: map[string]object{
-		"Inventory": {"health": 100, "items": []any{}}, "Chest": {"open": false, "holds": "Key"}, "Rigidbody": {}, "Gamebrew.Bridge.BridgeLocomotor": {},
+		"Inventory": {"health": 100, "items": []any{}}, "Chest": {"open": false, "holds": "Key"}, "Rigidbody": {}, "UnityEngine.Transform": {}, "Gamebrew.Bridge.BridgeLocomotor": {},
 	}}
 	s.server = httptest.NewServer(s)
 	s.URL = s.server.URL

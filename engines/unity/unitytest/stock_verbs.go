@@ -3,6 +3,7 @@ package unitytest
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -13,7 +14,7 @@ import (
 	"strings"
 )
 
-var stockObjects = map[string][]string{"Player": {"Transform", "Inventory"}, "Props/Chest": {"Transform", "Rigidbody", "Chest"}, "Props/Caged": {"Transform"}}
+var stockObjects = map[string][]string{"Player": {"Transform", "Inventory"}, "Props/Chest": {"Transform", "Rigidbody", "Chest"}, "Props/Caged": {"Transform"}, "Props/Crate": {"Transform"}}
 
 func (s *Stock) answer(verb string, args object) object {
 	if !s.Playing && (strings.HasPrefix(verb, "play.") && verb != "play.navTo.status" || verb == "editor.captureGameView") {
@@ -43,7 +44,7 @@ func (s *Stock) editorVerb(verb string, args object) object {
 		if s.changing--; s.changing == 0 {
 			s.Playing = !s.Playing
 		}
-		return OK(object{"isPlaying": s.Playing, "isPaused": false, "isChanging": s.changing > 0 && !s.Playing})
+		return OK(object{"isPlaying": s.Playing, "isPaused": s.Paused, "isChanging": s.changing > 0 && !s.Playing})
 	case "editor.setPlayMode":
 		if args["playing"] != s.Playing {
 			s.changing = 3
@@ -63,7 +64,7 @@ func (s *Stock) editorVerb(verb string, args object) object {
 	case "editor.captureGameView":
 		return s.picture(args["path"], s.x+3*s.z+s.yaw)
 	case "scene.getHierarchy":
-		return OK(object{"scene": "Cellar", "roots": []any{}})
+		return OK(object{"scene": "Cellar", "roots": []object{{"name": "Player"}, {"name": "Props", "children": []object{{"name": "Chest"}, {"name": "Crate"}, {"name": "Crate"}}}}})
 	case "scene.open":
 		if s.Playing {
 			return Failed("This cannot be used during play mode, please use SceneManager.LoadScene() instead.")
@@ -78,7 +79,7 @@ func (s *Stock) objectVerb(verb string, args object) object {
 	kind, _ := cmp.Or(args["component"], args["type"]).(string)
 	member, _ := args["member"].(string)
 	if verb == "debug.dumpComponent" {
-		s.Log("log", "[bridge] run=0 debug.dumpComponent")
+		s.Log("log", fmt.Sprintf("[bridge] run=0 debug.dumpComponent type=%s index=0/1 fields=%d", kind[strings.LastIndex(kind, ".")+1:], len(s.Fields[kind])))
 	}
 	switch group, _, _ := strings.Cut(verb, "."); {
 	case !slices.Contains([]string{"gameobject", "component", "debug"}, group):

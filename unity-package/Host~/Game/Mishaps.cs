@@ -45,6 +45,13 @@ namespace Cellar
                 yield return null;
         }
 
+        [BridgeVerb("mishap.pause", "Pauses the Editor, as Debug.Break does.")]
+        static IEnumerator Pause()
+        {
+            UnityEditor.EditorApplication.isPaused = true;
+            yield return null;
+        }
+
         [BridgeVerb("mishap.stop", "Leaves Play Mode, as a person at the Editor might.")]
         static IEnumerator Stop()
         {

@@ -54,12 +54,7 @@ namespace Brewrun.Runtime
         static object IsFocused() => new { focused = Bridge.Host.IsFocused };
 
         [BridgeVerb("editor.getConsoleLogs", "Returns the last entries of a type, after the cursor `since`."), AnyThread]
-        static object Logs(int count = 50, string type = "all", long since = 0)
-        {
-            var page = Bridge.Log.Read(since, type.ToLowerInvariant(), count);
-            page["playing"] = Bridge.WasPlaying;
-            return page;
-        }
+        static object Logs(int count = 50, string type = "all", long since = 0) => Photo.With(Bridge.Log.Read(since, type.ToLowerInvariant(), count), Bridge.Pulse());
 
         static bool IsChanging => Bridge.Host.IsChanging || Application.isPlaying && !World.IsReady();
 

@@ -135,6 +135,11 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 		play(host.folder, 0, attached("")+scenario("mended", "play {}"))
 	})
 
+	It("fails a game that pauses the Editor", func() {
+		paused := scenario("s", "call { name = \"mishap.pause\" }\nteardown {\nplay { playing = false }\nplay {}\n}")
+		Expect(play(host.folder, 1, attached("")+paused)["s"]).To(failWith("game-error", "was paused"))
+	})
+
 	It("does not resend an action that a reload cut short", func() {
 		Expect(play(host.folder, 1, attached("")+scenario("s", `call { name = "mishap.reload" }`))["s"]).To(failWith("outcome-unknown", "mishap.reload"))
 		Expect(host.folder.Read("runs")).To(Equal("x"))

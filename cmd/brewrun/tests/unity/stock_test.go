@@ -2,11 +2,11 @@ package unity_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -50,6 +50,12 @@ func chatter(lines int) func(*Stock) {
 	})
 }
 
+func endless(w http.ResponseWriter) {
+	for spaces, err := make([]byte, 1<<20), error(nil); err == nil; {
+		_, err = w.Write(spaces)
+	}
+}
+
 func count(verbs []string, verb string) int {
 	return len(slices.DeleteFunc(verbs, func(other string) bool { return other != verb }))
 }
@@ -80,7 +86,7 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 	It("does the other steps, and takes old errors for notes", func() {
 		stock, folder := startStock(during("play.sendKey", func(s *Stock) { s.Log("warning", "low on hops") }))
 		stock.With(func(s *Stock) { s.Log("exception", "from yesterday") })
-		played := play(folder, 0, on(stock)+scenario("s", press+`
+		played := play(folder, 0, strings.Replace(on(stock), "url", "drop_unsaved = true\nurl", 1)+scenario("s", press+`
 			move { direction = "right"; duration = "1s" }
 			look { yaw = 90; pitch = 0 }
 			set { path = "player.health"; value = 5 }
@@ -115,11 +121,11 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 	for name, cut := range Cuts {
 		It("reads again after "+name+", but does not act again", func() {
 			stock, folder := startStock(func(s *Stock) {
-				s.CutShort["play.sendKey"], s.CutShort["scene.getHierarchy"] = cut, cut
+				s.CutShort["play.sendKey"], s.CutShort["editor.getPlayMode"] = cut, cut
 				looks := 0
-				during("scene.getHierarchy", func(s *Stock) {
+				during("editor.getPlayMode", func(s *Stock) {
 					if looks++; looks == 2 {
-						delete(s.CutShort, "scene.getHierarchy")
+						delete(s.CutShort, "editor.getPlayMode")
 					}
 				})(s)
 			})
@@ -137,29 +143,39 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		Entry("a walk that does not arrive", nothing, `navTo { target = "Props/Caged" }`, "not-arrived", "no complete path"),
 		Entry("the same through call", nothing, `call { name = "play.navTo"; args = {target = "Props/Caged"} }`, "not-arrived", "did not arrive"),
 		Entry("a walk that a reload forgot", during("play.navTo.status", (*Stock).Reload), walk, "not-arrived", "forgot the walk"),
-		Entry("a blank frame", func(s *Stock) { s.Frame = Picture(0) }, "capture {}", "blank-frame", "one colour"),
-		Entry("a stale frame", func(s *Stock) { s.Frame = Picture(1) }, "capture {}\n"+walk+"\ncapture {}", "stale-frame", "viewpoint has changed"),
-		Entry("an orbit's frame as the player's", func(s *Stock) { s.Frame = Picture(1) }, "orbit { target = \"Player\"; yaws = [0] }\ncapture {}", "stale-frame", "same as the last"),
-		Entry("one frame for every yaw", func(s *Stock) { s.Frame = Picture(1) }, `orbit { target = "Props/Chest" }`, "stale-frame", "same image"),
+		Entry("a blank frame", func(s *Stock) {
+			s.Before["play.orbitView"] = func(args) args { s.Frame = Picture(1); return nil }
+			s.Before["editor.captureGameView"] = func(args) args { s.Frame = Picture(0); return nil }
+		}, "capture {}", "blank-frame", "one colour"),
+		Entry("a stale first frame", func(s *Stock) { s.Frame = Picture(1) }, "capture {}", "stale-frame", "every viewpoint"),
+		Entry("a stale orbit of one yaw", func(s *Stock) { s.Frame = Picture(1) }, `orbit { target = "Player"; yaws = [0] }`, "stale-frame", "every viewpoint"),
+		Entry("the first of two objects of one name", nothing, `dump { target = "Props/Crate" }`, "ambiguous-target", "2 objects fit"),
+		Entry("a scene opened over unsaved edits", nothing, `scene { path = "Assets/Cellar.unity" }`, "unsupported", "drops unsaved edits"),
 		Entry("an old orbit.png", answering("play.orbitView", OK(args{"fullPath": "Logs/orbit.png"})), `orbit { target = "Props/Chest" }`, "stale-frame", "not the new file"),
 		Entry("an exception, which is not of type error", chatter(0), press, "game-error", "NullReferenceException"),
 		Entry("an exception beyond the default 50 lines", chatter(100), press, "game-error", "NullReferenceException"),
 		Entry("an exception pushed out of the ring", chatter(300), press, "game-error", "overflowed"),
-		Entry("an exception pushed out by one repeating line", func(s *Stock) {
-			drip := func(s *Stock) {
-				for range 100 {
+		Entry("an exception pushed out at once by one repeating line", func(s *Stock) {
+			flood := func(s *Stock) {
+				for range 300 {
 					s.Log("log", "drip")
 				}
 			}
-			during("editor.getConsoleLogs", drip)(s)
+			flood(s)
 			during("play.sendKey", func(s *Stock) {
 				s.Log("exception", "NullReferenceException")
-				for range 3 {
-					drip(s)
-				}
-				time.Sleep(2100 * time.Millisecond)
+				flood(s)
 			})(s)
 		}, press, "game-error", "overflowed"),
+		Entry("an exception that a reload wiped", during("play.sendKey", func(s *Stock) {
+			s.Log("exception", "NullReferenceException")
+			s.Reload()
+		}), press, "unreachable", "a reload emptied"),
+		Entry("a game that pauses the Editor", during("play.sendKey", func(s *Stock) { s.Paused = true }), press, "game-error", "was paused"),
+		Entry("Play Mode ending during a call that only reads", during("editor.getBridgeStatus", func(s *Stock) { s.Playing = false }),
+			`call { name = "editor.getBridgeStatus" }`, "game-error", "left Play Mode"),
+		Entry("more tests than could be listed", answering("editor.getTestResults", OK(args{"status": "done", "runId": "run-1", "passed": 2_000_000_000})),
+			"tests {}", "limit-exceeded", "100000 tests"),
 		Entry("an exception that was there before too", func(s *Stock) {
 			s.Log("exception", "NullReferenceException")
 			chatter(0)(s)
@@ -193,6 +209,12 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		Entry("a compile error", answering("editor.waitForCompile", Failed("Script compilation failed: CS1002")), "tests {}", "compile-failed", "CS1002"),
 	)
 
+	It("refuses a reply that is too large", func() {
+		stock, folder := startStock(func(s *Stock) { s.CutShort["play.sendKey"] = endless })
+		folder.Write("campaign.hcl", on(stock)+scenario("s", press))
+		Expect(folder.Capped(1, "campaign.hcl").Stdout).To(ContainSubstring("over 96 MiB"))
+	})
+
 	It("meets every MUST of conform unity, and is warned about the rest", func() {
 		stock, folder := startStock(nothing)
 		Expect(folder.Expect(0, "conform", "unity", "--address", stock.URL, "--target", "Props/Chest").Output()).To(And(
@@ -207,6 +229,6 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		})
 		folder.Expect(1, "conform", "unity", "--address", stock.URL, "--target", "Props/Chest")
 		failed := slices.DeleteFunc(folder.Report().Scenarios, func(check reporters.ScenarioReport) bool { return check.Status != reporters.Failed })
-		Expect(failed).To(ConsistOf(HaveField("Name", HavePrefix("W07")), HaveField("Name", HavePrefix("W10")), HaveField("Name", HavePrefix("W11")), HaveField("Name", HavePrefix("P04"))))
+		Expect(failed).To(ConsistOf(HaveField("Name", HavePrefix("W07")), HaveField("Name", HavePrefix("W10")), HaveField("Name", HavePrefix("W11")), HaveField("Name", HavePrefix("P02")), HaveField("Name", HavePrefix("P04"))))
 	})
 })
