@@ -3,13 +3,12 @@
 package unreal
 
 import (
-	"maps"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
@@ -24,13 +23,13 @@ func (e *engine) NewConfig() engines.Config { return &Config{CallsPerMinute: 120
 
 // Config is an unreal game's own attributes.
 type Config struct {
-	URL            string           `json:"url,omitempty" doc:"The plugin's endpoint. By default, the one in the project's settings, or else http://127.0.0.1:3000/mcp."`
-	Token          engines.Secret   `json:"token,omitempty" doc:"The capability token. By default it is read from the project."`
-	Project        engines.Path     `json:"project,omitempty" doc:"The project's folder or .uproject file, where brewrun finds the endpoint, the token and the log."`
-	CallsPerMinute int              `json:"calls_per_minute,omitempty" min:"30" doc:"The plugin's limit on tool calls, which brewrun stays within. The default is 120."`
-	CaptureWindow  bool             `json:"capture_window,omitempty" doc:"Capture the whole editor window, the only picture that shows the game's UI."`
-	Consent        []string         `json:"consent,omitempty" doc:"Guarded actions that call may run, such as system_control.execute_python."`
-	Watches        map[string]Watch `json:"watch,omitempty" hcl:"block" doc:"An actor or component that conditions read as state.NAME."`
+	URL            string                `json:"url,omitempty" doc:"The plugin's endpoint. By default, the one in the project's settings, or else http://127.0.0.1:3000/mcp."`
+	Token          engines.Secret        `json:"token,omitempty" doc:"The capability token. By default it is read from the project."`
+	Project        engines.Path          `json:"project,omitempty" doc:"The project's folder or .uproject file, where brewrun finds the endpoint, the token and the log."`
+	CallsPerMinute int                   `json:"calls_per_minute,omitempty" min:"30" doc:"The plugin's limit on tool calls, which brewrun stays within. The default is 120."`
+	CaptureWindow  bool                  `json:"capture_window,omitempty" doc:"Capture the whole editor window, the only picture that shows the game's UI."`
+	Consent        []string              `json:"consent,omitempty" doc:"Guarded actions that call may run, such as system_control.execute_python."`
+	Watches        editor.Watches[Watch] `json:"watch,omitempty" hcl:"block" doc:"An actor or component that conditions read as state.NAME."`
 
 	engine *engine
 }
@@ -53,7 +52,7 @@ func (c *Config) Check(bool) error {
 			problems.Add("consent", "%q is not an action. Write TOOL.ACTION, such as system_control.execute_python.", action)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Watches)) {
+	for _, name := range c.Watches.Names() {
 		switch watch := c.Watches[name]; {
 		case watch.Target == "":
 			problems.Add("", "The watch %q needs a target.", name)

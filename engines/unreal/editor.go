@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
@@ -15,61 +16,88 @@ const (
 	// declinedAfter is how long an editor that answers may take to change mode.
 	declinedAfter = 20 * time.Second
 	mostTests     = 200
+
+	actionPause, actionResume = "control_editor.pause", "control_editor.resume"
 )
 
-// SetPlaying implements engines.PlayController.
-func (s *Session) SetPlaying(ctx context.Context, playing bool) error {
-	_, err := s.setPlaying(ctx, playing)
+// noteMode takes what the editor has just said about whether it is playing.
+func (s *Session) noteMode(playing bool) {
+	if s.playing && !playing {
+		s.journal.Fail("the game stopped playing, though no step asked it to", "")
+	}
+	s.playing, s.paused, s.modeRead = playing, s.paused && playing, time.Now()
+}
+
+// isPlaying asks the editor. Direct can tell only by refusing to pause or resume, so it is asked for the state that steps left it in.
+func (s *Session) isPlaying(ctx context.Context) (bool, error) {
+	if s.client.Gateway {
+		world, err := s.report(ctx, nil)
+		return world.IsPIE, err
+	}
+	action := actionResume
+	if s.paused {
+		action = actionPause
+	}
+	_, err := s.client.Read(ctx, action, nil)
+	if err != nil && !engines.HasCode(err, engines.CodeNotPlaying) {
+		return false, err
+	}
+	s.noteMode(err == nil)
+	return s.playing, nil
+}
+
+func (s *Session) mustBePlaying(ctx context.Context) error {
+	playing, err := s.isPlaying(ctx)
+	if err == nil && !playing {
+		return errNotPlaying()
+	}
 	return err
 }
 
-func (s *Session) setPlaying(ctx context.Context, playing bool) (changed bool, err error) {
-	action, already := "control_editor.stop", "alreadyStopped"
-	if playing {
-		action, already = "control_editor.play", "alreadyPlaying"
-	}
-	// Direct only queues the change, and has no way to ask about it but to ask for it again.
-	done := func() (bool, error) {
-		if !s.client.Gateway {
-			reply, err := s.act(ctx, action, nil)
-			return reply.Data[already] == true, err
-		}
-		world, err := s.report(ctx, nil)
-		return world.IsPIE == playing, err
-	}
-	if settled, err := done(); settled || err != nil {
-		s.playing = playing && settled
-		return false, err
+func errNotPlaying() error {
+	return engines.Errorf(engines.CodeNotPlaying, "the editor is not playing").WithHint(endpoint.PlayHint)
+}
+
+// SetPlaying implements engines.PlayController.
+func (s *Session) SetPlaying(ctx context.Context, playing bool) error {
+	if now, err := s.isPlaying(ctx); now == playing || err != nil {
+		return err
 	}
 	clear(s.classOf) // Blueprints may have been edited
 	clear(s.declared)
-	if s.playing = false; s.client.Gateway {
-		if _, err := s.act(ctx, action, nil); err != nil {
-			return false, err
-		}
+	action := "control_editor.stop"
+	if playing {
+		action = "control_editor.play"
+	}
+	s.playing = false
+	if _, err := s.act(ctx, action, nil); err != nil {
+		return err
 	}
 	for pause, waited := retryPause/4, time.Duration(0); waited < declinedAfter; pause, waited = min(2*pause, time.Second), waited+pause {
-		settled, err := done()
-		if s.playing = playing && settled; settled || err != nil {
-			return true, err
+		s.playing = false
+		if now, err := s.isPlaying(ctx); now == playing || err != nil {
+			return err
 		}
-		if err := endpoint.Sleep(ctx, pause); err != nil {
-			return true, err
+		if err := engines.Sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
-	return true, engines.Errorf(engines.CodeRejected, "the editor took %s, but did not change mode", action).WithHint("Look for a Blueprint that does not compile, or an open dialog.")
+	return engines.Errorf(engines.CodeRejected, "the editor took %s, but did not change mode", action).WithHint("Look for a Blueprint that does not compile, or an open dialog.")
 }
 
 // OpenScene implements engines.SceneOpener. An editor that was playing plays the new level.
 func (s *Session) OpenScene(ctx context.Context, path string) error {
-	wasPlaying, err := s.setPlaying(ctx, false)
-	if err == nil {
-		_, err = s.act(ctx, "control_editor.open_level", endpoint.Args{"levelPath": path})
-	}
-	if err != nil || !wasPlaying {
+	open := func() error {
+		_, err := s.act(ctx, "control_editor.open_level", endpoint.Args{"levelPath": path})
 		return err
 	}
-	return s.SetPlaying(ctx, true)
+	switch playing, err := s.isPlaying(ctx); {
+	case err != nil:
+		return err
+	case playing:
+		return editor.Replay(ctx, s, open)
+	}
+	return open()
 }
 
 // Restart implements engines.Restarter.
@@ -77,10 +105,7 @@ func (s *Session) Restart(ctx context.Context, seed *int64) error {
 	if seed != nil {
 		return engines.Errorf(engines.CodeUnsupported, "the plugin cannot seed an Unreal game")
 	}
-	if err := s.SetPlaying(ctx, false); err != nil {
-		return err
-	}
-	return s.SetPlaying(ctx, true)
+	return editor.Replay(ctx, s, nil)
 }
 
 type testRun struct {

@@ -27,13 +27,8 @@ func (s *Session) Press(ctx context.Context, stroke engines.Keystroke) (err erro
 	if strings.Contains(strings.ToLower(stroke.Key), "escape") && !isAsset(stroke.Key) {
 		return engines.Errorf(engines.CodeBadArguments, "the editor takes Escape as its key for ending the game").WithHint("Press the input action that it is bound to, by its asset path.")
 	}
-	// Outside play, a key would be typed into the editor. Direct can tell only by resuming.
-	if s.client.Gateway {
-		err = s.mustBePlaying(ctx)
-	} else {
-		_, err = s.act(ctx, "control_editor.resume", nil)
-	}
-	if err != nil {
+	// Outside play, a key would be typed into the editor.
+	if err := s.mustBePlaying(ctx); err != nil {
 		return err
 	}
 	if isAsset(stroke.Key) {
@@ -76,7 +71,7 @@ func (s *Session) trigger(ctx context.Context, stroke engines.Keystroke) error {
 
 func (s *Session) hold(ctx context.Context, duration engines.Duration) error {
 	if duration == 0 || s.Refuses("advance") != nil {
-		return endpoint.Sleep(ctx, duration.Std())
+		return engines.Sleep(ctx, duration.Std())
 	}
 	return s.Advance(ctx, engines.Span{Duration: duration})
 }
@@ -84,11 +79,11 @@ func (s *Session) hold(ctx context.Context, duration engines.Duration) error {
 // Advance implements engines.Advancer, by stepping frames of a fixed length. The game then runs on in real time.
 func (s *Session) Advance(ctx context.Context, span engines.Span) (err error) {
 	const fixFrames = "control_editor.set_fixed_delta_time"
-	if _, err := s.act(ctx, "control_editor.pause", nil); err != nil {
+	if _, err := s.act(ctx, actionPause, nil); err != nil {
 		return err
 	}
 	defer func() {
-		unfixed, resumed := s.undo(ctx, fixFrames, endpoint.Args{"deltaTime": 0}), s.undo(ctx, "control_editor.resume", nil)
+		unfixed, resumed := s.undo(ctx, fixFrames, endpoint.Args{"deltaTime": 0}), s.undo(ctx, actionResume, nil)
 		if errors.Is(resumed, endpoint.Refusal("GAME_PAUSED")) {
 			resumed = nil // the editor's pause is lifted; a pause menu is the game's business
 		}

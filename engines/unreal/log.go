@@ -3,7 +3,6 @@ package unreal
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,19 +17,21 @@ const (
 	logPage = 1000
 	// sameMoment is how long the reading for a step's logs also serves its check for errors.
 	sameMoment = 100 * time.Millisecond
+	// modeLife is the same for a reading of the play mode, after which a step's other calls may be paced.
+	modeLife = time.Second
 
 	codeSessionRenewed engines.Code = "session-renewed"
 )
 
 // logLine matches both "[12.5] Category: Verbosity: text" and the log file's "[date][frame]Category: Verbosity: text".
-var logLine = regexp.MustCompile(`(?s)^(?:\[[^\]]*\] ?)*((\w+): (?:(Fatal|Error|Warning|Display|Log|Verbose|VeryVerbose): )?.*)$`)
+var logLine = engines.Pattern(`(?s)^(?:\[[^\]]*\] ?)*((\w+): (?:(Fatal|Error|Warning|Display|Log|Verbose|VeryVerbose): )?.*)$`)
 
 var levels = map[string]string{
 	"Fatal": engines.LevelError, "Error": engines.LevelError, "Warning": engines.LevelWarning, "Verbose": engines.LevelDebug, "VeryVerbose": engines.LevelDebug,
 }
 
 func (s *Session) log(line string) {
-	parts := logLine.FindStringSubmatch(line)
+	parts := logLine().FindStringSubmatch(line)
 	if parts == nil {
 		s.journal.Add(engines.LevelInfo, line, "")
 		return
@@ -77,7 +78,10 @@ func (s *Session) Faults(ctx context.Context) (faults []engines.Fault, err error
 	if time.Since(s.logRead) > sameMoment || !s.logRead.After(s.acted) {
 		err = s.readLog(ctx)
 	}
-	s.logRead, s.looks = time.Time{}, 0
+	if err == nil && (time.Since(s.modeRead) > modeLife || !s.modeRead.After(s.acted)) {
+		_, err = s.isPlaying(ctx)
+	}
+	s.logRead, s.modeRead, s.looks = time.Time{}, time.Time{}, 0
 	if s.client.Renewed() {
 		s.journal.Note(codeSessionRenewed, "the plugin had dropped brewrun's session, so a new one was opened")
 	}
@@ -92,6 +96,7 @@ func errRestarted() error {
 type logHistory struct {
 	session *Session
 	seen    []string
+	begun   bool
 }
 
 func (h *logHistory) page(ctx context.Context, verbosity string) ([]string, error) {
@@ -111,9 +116,9 @@ func (h *logHistory) read(ctx context.Context) error {
 		return err
 	}
 	fresh := without(lines, h.seen)
-	if len(h.seen) > 0 && len(fresh) == len(lines) {
-		last := uptime(h.seen[len(h.seen)-1])
-		if len(lines) == 0 || uptime(lines[len(lines)-1]) < last {
+	if len(fresh) == len(lines) && (len(h.seen) > 0 || h.begun && len(lines) >= logPage) {
+		last := latest(h.seen)
+		if len(lines) == 0 || latest(lines) < last {
 			return errRestarted()
 		}
 		missed, err := h.missed(ctx, last)
@@ -125,7 +130,7 @@ func (h *logHistory) read(ctx context.Context) error {
 	for _, line := range fresh {
 		h.session.log(line)
 	}
-	h.seen = lines
+	h.seen, h.begun = lines, true
 	return nil
 }
 
@@ -150,6 +155,13 @@ func without(lines, known []string) (rest []string) {
 		}
 	}
 	return rest
+}
+
+func latest(lines []string) float64 {
+	if len(lines) == 0 {
+		return 0
+	}
+	return uptime(lines[len(lines)-1])
 }
 
 func uptime(line string) float64 {

@@ -4,17 +4,20 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
-	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
 // logBacklog is how much of what was logged before the run is read.
 const logBacklog = 256 << 10
+
+// mostLog is how much may be logged between two readings.
+const mostLog = 16 << 20
 
 // flushLag allows for Unreal writing its log file in the background, a few times a second.
 const flushLag = 250 * time.Millisecond
@@ -37,7 +40,7 @@ func (s *Session) logFile() (read func(context.Context) error, err error) {
 	var first os.FileInfo
 	var offset int64
 	return func(ctx context.Context) error {
-		if err := endpoint.Sleep(ctx, flushLag-time.Since(s.acted)); err != nil {
+		if err := engines.Sleep(ctx, flushLag-time.Since(s.acted)); err != nil {
 			return err
 		}
 		// It is opened for each reading, since Windows would not let the editor rename an open file.
@@ -54,6 +57,9 @@ func (s *Session) logFile() (read func(context.Context) error, err error) {
 			first, offset = info, max(0, info.Size()-logBacklog)
 		case !os.SameFile(first, info) || info.Size() < offset:
 			return errRestarted()
+		case info.Size()-offset > mostLog:
+			s.journal.Fail(fmt.Sprintf("the log grew by over %d MiB in one step, so an error may have been missed", mostLog>>20), "Log less in one step.")
+			offset = info.Size() - logBacklog
 		}
 		for lines := bufio.NewReader(io.NewSectionReader(file, offset, info.Size()-offset)); ; {
 			line, err := lines.ReadString('\n')

@@ -3,13 +3,13 @@ package unreal
 import (
 	"context"
 	"errors"
-	"net"
 	"net/url"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
@@ -64,10 +64,8 @@ func (c *Config) token(conceal func(string)) (token string, err error) {
 }
 
 func (s *Session) launch(ctx context.Context, launcher engines.Launcher, address *url.URL) error {
-	// Whatever answers now is not the editor that is about to start.
-	if conn, err := (&net.Dialer{}).DialContext(ctx, "tcp", address.Host); err == nil {
-		_ = conn.Close()
-		return engines.Errorf(engines.CodeLaunch, "something already answers at %s", address).WithHint("Close it, or remove the launch block to attach to it.")
+	if err := editor.Vacant(ctx, address); err != nil {
+		return err
 	}
 	if _, err := launcher.Launch(ctx, engines.LaunchOptions{Env: map[string]string{"MCP_NATIVE_PORT": address.Port()}}); err != nil {
 		return err
@@ -80,7 +78,7 @@ func (s *Session) launch(ctx context.Context, launcher engines.Launcher, address
 		case !errors.Is(err, endpoint.ErrNoListener) && ctx.Err() == nil:
 			return err
 		}
-		if endpoint.Sleep(ctx, retryPause) != nil {
+		if engines.Sleep(ctx, retryPause) != nil {
 			return engines.Errorf(engines.CodeLaunch, "the editor never answered at %s", address).
 				WithHint("Switch on Enable Native MCP Server in the plugin's project settings. If the editor is only slow, raise start_timeout.")
 		}

@@ -19,13 +19,15 @@ type Session struct {
 
 	journal journal.Journal
 	readLog func(context.Context) error
-	// logRead and acted are when the log was last read for a step, and when the last action ended.
-	logRead, acted time.Time
+	// logRead and modeRead are when this step last read the log and the play mode, and acted when the last action ended.
+	logRead, modeRead, acted time.Time
 	// looks counts the readings since the last action or step.
 	looks int
 
 	// playing means that the game has been seen playing, and nobody has asked it to stop.
 	playing bool
+	// paused means that a call has paused it.
+	paused  bool
 	pawn    string
 	classOf map[watchKey]string
 	// declared holds the game's own properties, by class.
@@ -88,7 +90,7 @@ func (s *Session) slowPolling(ctx context.Context) error {
 	if s.looks++; s.looks <= eagerLooks || !s.client.Gateway {
 		return nil
 	}
-	return endpoint.Sleep(ctx, pollPause*120/time.Duration(s.config.CallsPerMinute))
+	return engines.Sleep(ctx, pollPause*120/time.Duration(s.config.CallsPerMinute))
 }
 
 // Call implements engines.Caller.
@@ -110,9 +112,13 @@ func (s *Session) Call(ctx context.Context, name string, args map[string]any) (a
 			grant = contract.ConsentGrant
 		}
 	}
-	// The editor's other actions may end the game on purpose.
-	if strings.HasPrefix(name, "control_editor.") && !slices.Contains([]string{actionWalk, actionInput, actionStep, actionScreenshot}, name) {
+	switch strings.TrimPrefix(strings.ToLower(name), "control_editor.") {
+	case "play", "stop", "stop_pie", "open_level": // on a Gateway, stopping is also a variant of play
 		s.playing = false
+	case "pause", "step_frame", "single_frame_step":
+		s.paused = true
+	case "resume":
+		s.paused = false
 	}
 	defer s.noteAction()
 	reply, err := s.client.ActWithConsent(ctx, name, args, grant)

@@ -11,26 +11,16 @@ import (
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
-// State implements engines.StateReader. A watch whose actor is not in play is absent, so a condition that reads it fails.
+// State implements engines.StateReader.
 func (s *Session) State(ctx context.Context, keys []string) (map[string]any, error) {
 	if err := s.slowPolling(ctx); err != nil {
 		return nil, err
 	}
-	state := map[string]any{}
-	for _, name := range slices.Sorted(maps.Keys(s.config.Watches)) {
-		if keys != nil && !slices.Contains(keys, name) {
-			continue
+	return s.config.Watches.State(ctx, keys, 1, s.read, func(name string, cause error) {
+		if keys != nil || s.playing {
+			s.journal.Absent(name, cause)
 		}
-		switch value, err := s.read(ctx, s.config.Watches[name]); {
-		case err == nil:
-			state[name] = value
-		case !engines.HasCode(err, engines.CodeNoSuchTarget) && !engines.HasCode(err, engines.CodeNotPlaying):
-			return nil, err
-		case keys != nil || s.playing:
-			s.journal.Absent(name, err)
-		}
-	}
-	return state, nil
+	})
 }
 
 // Dump implements engines.Dumper. A watch on the same object says which properties matter.
@@ -49,11 +39,9 @@ func (s *Session) Dump(ctx context.Context, target, component string) (any, erro
 
 // Set implements engines.Setter.
 func (s *Session) Set(ctx context.Context, path string, value any) error {
-	name, property, _ := strings.Cut(path, ".")
-	watch, watched := s.config.Watches[name]
-	if !watched || property == "" {
-		return engines.Errorf(engines.CodeBadArguments, "%q is not a property of a watch", path).
-			WithHint("Write WATCH.PROPERTY, after a watch block in the game. %s", engines.DidYouMean(name, slices.Sorted(maps.Keys(s.config.Watches))))
+	watch, property, err := s.config.Watches.Field(path)
+	if err != nil {
+		return err
 	}
 	owner, err := s.owner(ctx, watch.Target)
 	if err != nil {

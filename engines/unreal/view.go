@@ -3,13 +3,12 @@ package unreal
 import (
 	"cmp"
 	"context"
-	"regexp"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
 
-var playWorldPrefix = regexp.MustCompile(`^` + playPrefix + `\d+_`)
+var playWorldPrefix = engines.Pattern(`^` + playPrefix + `\d+_`)
 
 type widgetList struct {
 	Widgets []struct {
@@ -29,7 +28,7 @@ func (s *Session) Observe(ctx context.Context) (view engines.View, err error) {
 		return view, err
 	}
 	world, err := s.reportOn(ctx, playerPawn, endpoint.Args{})
-	view.Location = playWorldPrefix.ReplaceAllString(world.WorldName, "")
+	view.Location = playWorldPrefix().ReplaceAllString(world.WorldName, "")
 	if len(world.Actors) > 0 {
 		view.Position = world.Actors[0].position()
 	}

@@ -46,10 +46,8 @@ type report struct {
 func (s *Session) report(ctx context.Context, args endpoint.Args) (report, error) {
 	world, err := endpoint.Decode[report](s.client.Read(ctx, actionReport, args))
 	if err == nil {
-		if s.playing && !world.IsPIE {
-			s.journal.Fail("the game stopped playing, though no step asked it to", "")
-		}
-		s.playing, s.pawn = world.IsPIE, world.Pawn
+		s.noteMode(world.IsPIE)
+		s.pawn = world.Pawn
 	}
 	return world, err
 }
@@ -71,18 +69,6 @@ func (s *Session) reportOn(ctx context.Context, target string, args endpoint.Arg
 			return world, err
 		}
 	}
-}
-
-func errNotPlaying() error {
-	return engines.Errorf(engines.CodeNotPlaying, "the editor is not playing").WithHint(endpoint.PlayHint)
-}
-
-func (s *Session) mustBePlaying(ctx context.Context) error {
-	world, err := s.report(ctx, nil)
-	if err == nil && !world.IsPIE {
-		return errNotPlaying()
-	}
-	return err
 }
 
 // actor finds the one actor of the play world that has this label, name or path.

@@ -170,7 +170,7 @@ func (c *Client) open(ctx context.Context) (*mcp.ClientSession, error) {
 	if err != nil {
 		return nil, err
 	}
-	wire := &mcp.StreamableClientTransport{Endpoint: c.URL, HTTPClient: httpClient(token), MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: MaxReply}
+	wire := &mcp.StreamableClientTransport{Endpoint: c.URL, HTTPClient: httpClient(token), MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: 2 * MaxReply}
 	c.session, err = mcp.NewClient(&mcp.Implementation{Name: "brewrun", Version: "1"}, nil).Connect(ctx, wire, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
 	return c.session, err
 }
@@ -193,11 +193,14 @@ func (c *Client) send(ctx context.Context, what string, repeatable bool, request
 			return ctx.Err()
 		case status == statusNoListener:
 			return engines.Errorf(engines.CodeDisconnected, "%s: %w at %s", what, ErrNoListener, c.URL).WithHint("The editor has closed or crashed.")
+		case status == statusTooLarge:
+			c.Close()
+			return engines.Errorf(engines.CodeLimit, "the reply to %s is over %d MiB", what, MaxReply>>20)
 		case status == http.StatusUnauthorized:
 			return engines.Errorf(engines.CodeUnauthorized, "the editor at %s refused the capability token", c.URL).
 				WithHint("Set project to the folder that this editor has open, or set token. A token in the plugin's settings wins over Saved/MCP/capability-token.")
 		case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
-			if deadline, bounded := ctx.Deadline(); bounded && time.Until(deadline) < 2*backoff || Sleep(ctx, backoff) != nil {
+			if deadline, bounded := ctx.Deadline(); bounded && time.Until(deadline) < 2*backoff || engines.Sleep(ctx, backoff) != nil {
 				return engines.Errorf(engines.CodeRateLimited, "%s: the editor kept turning the request away (HTTP %d)", what, status).
 					WithHint("Close its other MCP clients, or lower calls_per_minute to the plugin's limit.")
 			}

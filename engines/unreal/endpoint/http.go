@@ -3,12 +3,12 @@ package endpoint
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net"
+	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync/atomic"
+
+	"github.com/brewrun/brewrun/engines/editor"
 )
 
 // The plugin serves one request a connection. There is no proxy, so a token stays on loopback.
@@ -16,16 +16,7 @@ var transport = &http.Transport{DisableKeepAlives: true, DisableCompression: tru
 
 // ParseURL checks an endpoint's address, and returns it as http://HOST:PORT/mcp, the only spelling that the plugin serves.
 func ParseURL(text string) (*url.URL, error) {
-	parsed, err := url.Parse(text)
-	if err != nil || parsed.Scheme != "http" || parsed.Port() == "" || parsed.User != nil ||
-		strings.TrimSuffix(strings.TrimSuffix(parsed.RequestURI(), "/"), "/mcp") != "" {
-		return nil, fmt.Errorf("%q is not an address such as http://127.0.0.1:3000/mcp", text)
-	}
-	host := strings.Replace(strings.ToLower(parsed.Hostname()), "localhost", "127.0.0.1", 1)
-	if !net.ParseIP(host).IsLoopback() {
-		return nil, fmt.Errorf("%q is not on this machine; forward its port to 127.0.0.1", text)
-	}
-	return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, parsed.Port()), Path: "/mcp"}, nil
+	return editor.ParseURL(text, "http://127.0.0.1:3000/mcp")
 }
 
 // An exchange's status is HTTP's, or one of these. The MCP client's errors do not carry it.
@@ -33,6 +24,7 @@ const (
 	statusUnsent = iota
 	statusNoListener
 	statusUnanswered
+	statusTooLarge
 )
 
 type statusKey struct{}
@@ -52,16 +44,30 @@ func (token tokenTransport) RoundTrip(request *http.Request) (*http.Response, er
 	}
 	response, err := transport.RoundTrip(request)
 	if status, ok := request.Context().Value(statusKey{}).(*atomic.Int32); ok {
-		switch failure, _ := errors.AsType[*net.OpError](err); {
+		switch {
 		case err == nil:
 			status.Store(int32(response.StatusCode))
-		case failure != nil && failure.Op == "dial":
+			response.Body = limitedBody{http.MaxBytesReader(nil, response.Body, MaxReply), status}
+		case editor.Unsent(err):
 			status.Store(statusNoListener)
 		default:
 			status.Store(statusUnanswered)
 		}
 	}
 	return response, err
+}
+
+type limitedBody struct {
+	io.ReadCloser
+	status *atomic.Int32
+}
+
+func (b limitedBody) Read(data []byte) (int, error) {
+	n, err := b.ReadCloser.Read(data)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		b.status.Store(statusTooLarge)
+	}
+	return n, err
 }
 
 func httpClient(token string) *http.Client {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 // window is a second longer than the plugin's minute, since its clock starts when a call arrives.
@@ -20,7 +22,7 @@ type Pacer struct {
 
 // Wait returns when the next call may go.
 func (p *Pacer) Wait(ctx context.Context, perMinute int) error {
-	if err := Sleep(ctx, p.delay(time.Now(), perMinute)); err != nil {
+	if err := engines.Sleep(ctx, p.delay(time.Now(), perMinute)); err != nil {
 		return err
 	}
 	p.spend(time.Now())
@@ -46,15 +48,4 @@ func (p *Pacer) delay(now time.Time, limit int) (delay time.Duration) {
 		delay = max(delay, sent.Add(window).Sub(now)/time.Duration(room+1))
 	}
 	return delay
-}
-
-// Sleep waits, unless the context ends first.
-func Sleep(ctx context.Context, duration time.Duration) error {
-	if duration > 0 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(duration):
-		}
-	}
-	return ctx.Err()
 }

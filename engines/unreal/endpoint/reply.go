@@ -3,7 +3,6 @@ package endpoint
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,7 +50,7 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-var failureText = regexp.MustCompile(`(?s)^(?:Error(?: \[(\w+)\])?: )?(.*)$`)
+var failureText = engines.Pattern(`(?s)^(?:Error(?: \[(\w+)\])?: )?(.*)$`)
 
 func parse(action string, result *mcp.CallToolResult) (Reply, error) {
 	reply, text := Reply{Action: action}, ""
@@ -83,7 +82,7 @@ func parse(action string, result *mcp.CallToolResult) (Reply, error) {
 	if !result.IsError && envelope["success"] != false && reply.Data["success"] != false {
 		return reply, nil
 	}
-	said := failureText.FindStringSubmatch(text)
+	said := failureText().FindStringSubmatch(text)
 	code := cmp.Or(field(detail, "errorCode"), field(envelope, "errorCode"), said[1], "FAILED")
 	return reply, refusal(action, code, cmp.Or(field(envelope, "message"), said[2]))
 }

@@ -63,6 +63,11 @@ func (e *Editor) call(x exchange) (mishap Mishap) {
 		x.refuse(http.StatusTooManyRequests, "Too many tool calls")
 	case Crash:
 		_ = e.Close()
+	case Endless:
+		x.Header().Set("Content-Type", "application/json")
+		for block, err := make([]byte, 1<<20), error(nil); err == nil; {
+			_, err = x.Write(block)
+		}
 	case Cut:
 		e.run(name, known, params, args)
 		x.stream(nil)

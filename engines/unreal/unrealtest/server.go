@@ -39,6 +39,8 @@ const (
 	Hang
 	// Crash closes the stream and stops listening.
 	Crash
+	// Endless answers without end.
+	Endless
 )
 
 // Options says which plugin to be.

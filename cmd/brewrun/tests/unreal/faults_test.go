@@ -2,6 +2,7 @@ package unreal_test
 
 import (
 	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -50,16 +51,20 @@ var _ = Describe("a broken game", func() {
 	})
 })
 
-// afterWalk has something happen at the first look that follows a walk.
-func afterWalk(happen func(*unrealtest.Game) unrealtest.Mishap) hook {
-	walked := false
+// after has something happen at the first call that follows an action.
+func after(subject string, happen func(*unrealtest.Game) unrealtest.Mishap) hook {
+	acted := false
 	return func(game *unrealtest.Game, action string, _ map[string]any) unrealtest.Mishap {
-		due := walked
-		if walked = action == "control_editor.playtest"; due {
+		due := acted
+		if acted = action == subject; due {
 			return happen(game)
 		}
 		return unrealtest.None
 	}
+}
+
+func afterWalk(happen func(*unrealtest.Game) unrealtest.Mishap) hook {
+	return after("control_editor.playtest", happen)
 }
 
 var _ = Describe("the endpoint", func() {
@@ -74,10 +79,34 @@ var _ = Describe("the endpoint", func() {
 		Entry("when a stale session hides a restart", afterWalk(func(g *unrealtest.Game) unrealtest.Mishap { g.Restart(); return unrealtest.Expire }), "crashed", "restarted", 0),
 	)
 
-	It("sees a game that stops by itself after a walk made with call", func() {
-		e := startEditor(unrealtest.Options{Before: afterWalk(func(g *unrealtest.Game) unrealtest.Mishap { g.Stop(); return unrealtest.None })})
-		called := `call { name = "control_editor.playtest"; args = {goalActor = "Chest"} }` + "\nobserve {}"
-		Expect(e.play(1, game(""), scenario("s", called))["s"]).To(failWith("game-error", "stopped playing"))
+	DescribeTable("sees a game stop during its last step, with no watch", func(direct bool, step, subject string) {
+		e := startEditor(unrealtest.Options{Direct: direct, Before: after(subject, func(g *unrealtest.Game) unrealtest.Mishap { g.Stop(); return unrealtest.None })})
+		Expect(e.play(1, game(""), scenario("s", step))["s"]).To(failWith("game-error", "stopped playing"))
+	},
+		Entry("a call to the editor", false, `call { name = "control_editor.set_fixed_delta_time" }`, "control_editor.set_fixed_delta_time"),
+		Entry("a call on Direct", true, `call { name = "inspect.get_world_settings" }`, "inspect.get_world_settings"),
+	)
+
+	It("lets a call stop the game, and leaves paused what a call paused", func() {
+		e := startEditor(unrealtest.Options{Direct: true})
+		e.play(0, game(""), scenario("s", `call { name = "control_editor.stop" }`+"\nplay {}\n"+`call { name = "control_editor.pause" }`))
+		Expect(e.Tally().Paused).To(BeTrue())
+	})
+
+	It("refuses a reply that is too large", func() {
+		e := startEditor(unrealtest.Options{Before: inTurn("control_editor.playtest", unrealtest.Endless)})
+		e.Write("campaign.hcl", game("")+scenario("s", walk))
+		Expect(e.Capped(1, "campaign.hcl").Stdout).To(ContainSubstring("over 64 MiB"))
+	})
+
+	It("fails a log file that grows too fast to read", func() {
+		e := startEditor(unrealtest.Options{Direct: true, Before: on("key_down", func(g *unrealtest.Game, _ int) unrealtest.Mishap {
+			g.Log("LogTemp", "Log", strings.Repeat("x", 17<<20))
+			g.Log("LogTemp", "Log", "done")
+			return unrealtest.None
+		})})
+		e.Write("campaign.hcl", game("")+scenario("s", `press { key = "X" }`))
+		Expect(e.Capped(1, "campaign.hcl").Stdout).To(ContainSubstring("over 16 MiB"))
 	})
 
 	DescribeTable("is ridden out", func(before hook, noted OmegaMatcher) {
