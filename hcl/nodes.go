@@ -29,6 +29,8 @@ type Step struct {
 	// call is set when the attributes do not depend on a result; block when they do.
 	call  *steps.Call
 	block *hclsyntax.Block
+	// seat is its own or its window's, as far as that is known at load.
+	seat string
 }
 
 func (*Step) children() []Node { return nil }
@@ -45,6 +47,10 @@ func (s *Step) Call(scope *Scope) (steps.Call, error) {
 
 // RefusedBy says why the game cannot do the step, as far as is known before any step has run.
 func (s *Step) RefusedBy(game steps.Game) *engines.Error {
+	game, refusal := game.As(s.seat)
+	if refusal != nil {
+		return refusal
+	}
 	if s.call != nil {
 		return game.Refuses(*s.call)
 	}

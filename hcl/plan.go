@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -110,7 +111,8 @@ func (p planner) step(def *steps.Def, block *hclsyntax.Block) Node {
 		step.call, step.block = &call, nil
 	}
 	p.checkConditions(block, call.Conditions())
-	p.checkPossible(block, call, complete)
+	step.seat = p.seatOf(block, call)
+	p.checkPossible(block, call, step.seat, complete)
 	if args, names := call.Args.(LeaseNamer); names {
 		place(block, "Invalid step", args.CheckAmong(p.Campaign, p.window), p.found)
 	}
@@ -120,16 +122,26 @@ func (p planner) step(def *steps.Def, block *hclsyntax.Block) Node {
 	return step
 }
 
-func (p planner) checkPossible(block *hclsyntax.Block, call steps.Call, complete bool) {
+func (p planner) seatOf(block *hclsyntax.Block, call steps.Call) string {
+	if p.window == nil || p.window.Seat == "" {
+		return call.Seat
+	}
+	if call.Seat != "" && call.Seat != p.window.Seat {
+		p.found.add(block.TypeRange, "Step not allowed", "The lease %q is for the seat %q, not %q.", p.window.Name, p.window.Seat, call.Seat)
+	}
+	return p.window.Seat
+}
+
+func (p planner) checkPossible(block *hclsyntax.Block, call steps.Call, seat string, complete bool) {
 	if p.window != nil && (!p.window.Allow.Offers(call.Def) || complete && !p.window.Allow.Permits(call)) {
 		p.found.add(block.TypeRange, "Step not allowed", "The lease %q does not allow this %s. %s", p.window.Name, block.Type, p.window.Allow.Describe())
 	}
 	if p.game == nil {
 		return
 	}
-	refusal := p.game.RefusesStep(call.Def)
-	if complete {
-		refusal = p.game.RefusesArguments(call)
+	game, refusal := p.game.As(seat)
+	if refusal = cmp.Or(refusal, game.RefusesStep(call.Def)); refusal == nil && complete {
+		refusal = game.RefusesArguments(call)
 	}
 	if refusal != nil {
 		place(block, "Unsupported step", refusal, p.found)

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -49,16 +50,31 @@ func (g Game) RefusesStep(def *Def) *engines.Error {
 
 // RefusesArguments says why the game cannot do the step with these arguments, or returns nil.
 func (g Game) RefusesArguments(call Call) *engines.Error {
-	if refusal := g.RefusesStep(call.Def); refusal != nil {
+	g, refusal := g.As(call.Seat)
+	if refusal = cmp.Or(refusal, g.RefusesStep(call.Def)); refusal != nil {
 		return refusal
 	}
 	if args, ok := call.Args.(interface{ Needs(Game) bool }); ok && !args.Needs(g) {
 		return g.unsupported("do " + call.Summary())
 	}
-	if call.Seat != "" && !Has[engines.Seated](g.Session) {
-		return g.unsupported("play a seat")
-	}
 	return g.vet(call)
+}
+
+// As returns the game as a seat sees it, or says why there is no such seat. An empty name changes nothing.
+func (g Game) As(seat string) (Game, *engines.Error) {
+	if seat == "" {
+		return g, nil
+	}
+	seated, ok := g.Session.(engines.Seated)
+	if !ok {
+		return g, g.unsupported("play a seat")
+	}
+	session, err := seated.Seat(seat)
+	if err != nil {
+		return g, engines.AsError(err, engines.CodeBadArguments)
+	}
+	g.Session = session
+	return g, nil
 }
 
 func (g Game) vet(call Call) *engines.Error {

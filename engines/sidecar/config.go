@@ -4,13 +4,14 @@ package sidecar
 import (
 	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar/host"
+	"github.com/brewrun/brewrun/engines/sidecar/manifest"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
 
@@ -46,20 +47,38 @@ type Match struct {
 
 // Check implements engines.Config.
 func (c *Config) Check(launched bool) error {
-	var problems []error
+	var problems engines.Problems
 	if !launched && c.Address == "" {
-		problems = append(problems, &engines.AttributeError{Attribute: "address", Detail: "A sidecar game needs a launch block, or an address at which to wait for it."})
+		problems.Add("address", "A sidecar game needs a launch block, or an address at which to wait for it.")
 	}
-	for team, roles := range c.Match.Controllers {
-		for role, controller := range roles {
-			if !slices.Contains(host.Controllers, controller) {
-				problems = append(problems, &engines.AttributeError{
-					Attribute: "match", Detail: fmt.Sprintf("The controller of %s/%s is %q, which is not one of %s.", team, role, controller, strings.Join(host.Controllers, ", ")),
-				})
+	for _, team := range slices.Sorted(maps.Keys(c.Match.Controllers)) {
+		for _, role := range slices.Sorted(maps.Keys(c.Match.Controllers[team])) {
+			if controller := c.Match.Controllers[team][role]; !slices.Contains(host.Controllers, controller) {
+				problems.Add("match", "The controller of %s/%s is %q, which is not one of %s.", team, role, controller, strings.Join(host.Controllers, ", "))
 			}
 		}
 	}
-	return errors.Join(problems...)
+	if err := vetSeat(c.Seat, c.Match.Teams); c.Seat != "" && err != nil {
+		problems.Add("seat", "This cannot be a seat: %v.", err)
+	}
+	for _, seat := range c.Seats {
+		if err := vetSeat(seat, c.Match.Teams); err != nil {
+			problems.Add("seats", "This cannot be a seat: %v.", err)
+		}
+	}
+	return problems.Err()
+}
+
+// vetSeat is what can be said of a seat's name before the game has declared its teams and roles.
+func vetSeat(name string, teams []string) error {
+	parts := strings.Split(name, "/")
+	switch {
+	case len(parts) > 2 || slices.ContainsFunc(parts, func(part string) bool { return !manifest.IsName(part) }):
+		return engines.Errorf(engines.CodeBadArguments, "%q is not a team, a role or TEAM/ROLE", name)
+	case len(parts) == 2 && teams != nil && !slices.Contains(teams, parts[0]):
+		return engines.Errorf(engines.CodeBadArguments, "the team of %q is not one of %s", name, strings.Join(teams, ", "))
+	}
+	return nil
 }
 
 // Identity implements engines.Shared.
@@ -74,7 +93,7 @@ func (c *Config) Identity(bool) string {
 func (c *Config) AttachesOnce() {}
 
 // Prototype implements engines.Config.
-func (c *Config) Prototype() engines.Session { return &session{} }
+func (c *Config) Prototype() engines.Session { return &session{teams: c.Match.Teams} }
 
 // Open implements engines.Config.
 func (c *Config) Open(ctx context.Context, start engines.Start) (engines.Session, error) {

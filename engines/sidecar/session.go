@@ -55,6 +55,8 @@ type session struct {
 	*game
 	// seat is empty for the owner, who looks from the match's home seat and may see hidden state.
 	seat string
+	// teams are those that the campaign lists, which is all that the prototype knows of seats.
+	teams []string
 }
 
 // ask runs a job for the session's seat.
@@ -77,7 +79,7 @@ func (s *session) act(ctx context.Context, job func(m *host.Match, seat *host.Se
 // Seat implements engines.Seated.
 func (s *session) Seat(name string) (engines.Session, error) {
 	if s.game == nil {
-		return &session{seat: name}, nil
+		return &session{seat: name}, vetSeat(name, s.teams)
 	}
 	seat, err := s.names.Seat(name)
 	if err != nil {

@@ -81,6 +81,28 @@ var _ = Describe("a sidecar session", func() {
 		Entry("once its clone has made way for others", extras, 256),
 	)
 
+	It("gives a loaded match the bots that it had", func(ctx SpecContext) {
+		g := (&rig{Options: extras}).start(ctx)
+		Expect(pull(ctx, g, 3)).To(Succeed())
+		Expect(advance(ctx, g, 6)).To(Succeed())
+		saved, err := g.Save(ctx)
+		Expect(advance(ctx, g, 6), err).To(Succeed())
+		first, err := g.Dump(ctx, "all", "")
+		Expect(first, err).To(HaveKeyWithValue("observerView", HaveKeyWithValue("rope", -6)), "the bot has rested")
+		for _, g := range []game{g, g, (&rig{Options: extras}).start(ctx)} {
+			Expect(g.Load(ctx, saved)).To(Succeed())
+			Expect(advance(ctx, g, 6)).To(Succeed())
+			Expect(g.Dump(ctx, "all", "")).To(Equal(first))
+		}
+	})
+
+	It("refuses to load a bot that would decide otherwise", func(ctx SpecContext) {
+		g := (&rig{Options: tug.Options{Fault: "fickle-bot"}}).start(ctx)
+		Expect(advance(ctx, g, 1)).To(Succeed())
+		saved, err := g.Save(ctx)
+		Expect(g.Load(ctx, saved), err).To(hasCode(engines.CodeGameError, "the bot of south/puller decides otherwise"))
+	})
+
 	DescribeTable("refuses to load what would not be the saved moment", func(ctx SpecContext, options tug.Options) {
 		g := (&rig{Options: options}).start(ctx)
 		saved, err := g.Save(ctx)

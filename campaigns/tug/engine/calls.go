@@ -60,17 +60,18 @@ func (g *game) answer(session, method string, args []wire.Raw) (any, error) {
 		return nil, wire.Errorf(wire.Invalid, "wrong arguments, or the session exists")
 	case method == "dispose":
 		delete(g.sessions, session)
+		delete(g.pulls, session)
 		return nil, nil
 	case method == "create":
 		g.sessions[session] = g.newMatch(integer(member(args[0], "seed")))
 		return object{"tick": 0}, nil
 	case method == "createBot":
-		g.sessions[session] = nil
+		g.sessions[session], g.pulls[session] = nil, 0
 		return nil, nil
 	case (m == nil) != (method == "init" || method == "think"):
 		return nil, wire.Errorf(wire.UnknownMethod, "not for this kind of session")
 	case method == "think":
-		return g.think(args[0]), nil
+		return g.think(session), nil
 	}
 	return g.play(m, method, args), nil
 }
@@ -86,11 +87,17 @@ func (g *game) newMatch(seed int) *match {
 	return m
 }
 
-func (g *game) think(seen wire.Raw) []object {
-	if g.Extras && integer(member(seen, "stamina")) == 0 {
+// With the extras, a bot counts its pulls to know when to rest.
+func (g *game) think(bot string) []object {
+	strength := 1
+	if g.thoughts++; g.has("fickle-bot") {
+		strength += g.thoughts % 2
+	}
+	if g.pulls[bot] += strength; g.Extras && g.pulls[bot] > fullStamina {
+		g.pulls[bot] = 0
 		return []object{{"kind": "rest"}}
 	}
-	return []object{{"kind": "pull", "strength": 1}}
+	return []object{{"kind": "pull", "strength": strength}}
 }
 
 func (g *game) play(m *match, method string, args []wire.Raw) any {

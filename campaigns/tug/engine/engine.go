@@ -37,16 +37,18 @@ type game struct {
 	cause   error
 
 	// mu guards what follows, and keeps a request from starting inside a call.
-	mu             sync.Mutex
-	sessions       map[string]*match
-	asked, awaited int
-	ended, muted   bool
-	created, looks int
+	mu                       sync.Mutex
+	sessions                 map[string]*match
+	asked, awaited           int
+	ended, muted             bool
+	created, looks, thoughts int
+	// pulls is by bot.
+	pulls map[string]int
 }
 
 // Play runs one match against the host at the other end, and closes the connection.
 func Play(conn io.ReadWriteCloser, options Options) error {
-	g := &game{Options: options, conn: conn, replies: make(chan wire.Message, 2), closed: make(chan struct{}), sessions: map[string]*match{}}
+	g := &game{Options: options, conn: conn, replies: make(chan wire.Message, 2), closed: make(chan struct{}), sessions: map[string]*match{}, pulls: map[string]int{}}
 	go g.listen(conn)
 	g.quit(g.run())
 	return g.cause

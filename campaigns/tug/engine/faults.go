@@ -15,7 +15,7 @@ var Faults = []string{
 	"undeclared-code", "shallow-clone", "drifts", "unseeded", "one-rope",
 	"trusts-arguments", "quits-when-paused", "plays-on", "no-line-limit", "waits-for-newline",
 	"closes-silently", "answers-unknown-ops", "argues-with-errors", "omits-hooks", "no-clamp",
-	"crash", "freeze",
+	"crash", "freeze", "fickle-bot",
 }
 
 func (g *game) has(fault string) bool { return g.Fault == fault }

@@ -2,19 +2,19 @@ package host
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar/manifest"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
 
-var codePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
+var codePattern = engines.Pattern(`^[a-z][a-z0-9_]{0,47}$`)
 
 func failureIn(message wire.Message, subject string) *wire.Error {
 	failure := wire.Errorf(message.Text("code"), "%s", subject)
-	if !codePattern.MatchString(failure.Code) {
+	if !codePattern().MatchString(failure.Code) {
 		failure.Code = wire.EngineError
 	}
 	if text := message.Text("message"); text != "" {

@@ -11,11 +11,11 @@ import (
 	"fmt"
 	"net"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/journal"
 	"github.com/brewrun/brewrun/engines/sidecar/manifest"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
@@ -63,7 +63,7 @@ type Host struct {
 	keepAlive *time.Timer
 	// failedPlan says why the plan does not fit the engine's match.
 	failedPlan error
-	faults     []engines.Fault
+	journal    journal.Journal
 	parked     []*Snapshot
 }
 
@@ -181,22 +181,8 @@ func (h *Host) Close(ctx context.Context) {
 	h.running.Wait()
 }
 
-const mostFaults = 50
-
-// fault records something that went wrong where no step was asking.
-func (h *Host) fault(fault engines.Fault) {
-	if len(h.faults) < mostFaults && !slices.Contains(h.faults, fault) || !fault.Note && !slices.ContainsFunc(h.faults, func(f engines.Fault) bool { return !f.Note }) {
-		h.faults = append(h.faults, fault)
-	}
-}
-
-func (h *Host) blame(err error) {
-	h.fault(engines.Fault{Code: engines.CodeGameError, Message: err.Error()})
-}
+// blame records something that went wrong where no step was asking.
+func (h *Host) blame(err error) { h.journal.Fail(err.Error(), "") }
 
 // Faults returns what is new since the last call.
-func (h *Host) Faults() []engines.Fault {
-	faults := h.faults
-	h.faults = nil
-	return faults
-}
+func (h *Host) Faults() []engines.Fault { return h.journal.Take() }

@@ -40,6 +40,8 @@ type standing struct {
 	// decided is true once the bots have had their turn in this tick.
 	decided bool
 	history *deed
+	// botMemory is the size of all that its bots have seen.
+	botMemory int
 }
 
 func (s standing) copied() standing {
@@ -161,7 +163,7 @@ func (m *Match) Owned() bool { return m.owned }
 
 // changed notes a call that alters the match, so that it can be replayed.
 func (m *Match) changed(method string, args ...any) {
-	m.history = m.history.then(method, args)
+	m.history = m.history.then(deed{method: method, args: args})
 	for _, seat := range m.Seats {
 		seat.seen, seat.heard = nil, false
 	}

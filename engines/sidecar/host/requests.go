@@ -39,7 +39,7 @@ func (h *Host) reply(asked request, data any, err error) {
 	switch code := wire.CodeOf(err); code {
 	case "", wire.Paused, wire.Over:
 	case wire.Invalid, wire.UnknownMethod, wire.UnknownSession, wire.ModeUnavailable:
-		h.fault(engines.Fault{Code: CodeRefused, Message: fmt.Sprintf("the game's %.60s was refused: %v", subject, err), Note: true})
+		h.journal.Note(CodeRefused, fmt.Sprintf("the game's %.60s was refused: %v", subject, err))
 	default:
 		h.blame(fmt.Errorf("the game's %.60s failed: %w", subject, err))
 	}

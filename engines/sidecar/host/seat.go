@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/brewrun/brewrun/engines"
@@ -24,6 +23,8 @@ type Seat struct {
 	watched   bool
 	bot       string
 	decidedAt int
+	// memory is every call that the bot has had, from which another can be made like it.
+	memory *deed
 
 	// seen and heard hold until the match changes.
 	seen  *Output
@@ -74,46 +75,19 @@ func (s *standing) Seat(name string) (*Seat, error) {
 
 func (m *Match) setUp(seat *Seat) error {
 	seat.decidedAt = m.Tick
-	return m.withNewBot(seat, func() error { return m.tellSeatInfo(seat) })
-}
-
-// withNewBot gives the seat a bot if it may need one. between runs where the protocol has setSeatInfo.
-func (m *Match) withNewBot(seat *Seat, between func() error) error {
-	h := m.host
 	if err := m.dismissBot(seat); err != nil {
 		return err
 	}
-	if seat.Controller != Bot && seat.Controller != Agent {
-		return between()
+	if seat.memory = nil; seat.Controller != Bot && seat.Controller != Agent {
+		return m.tellSeatInfo(seat)
 	}
-	bot, levels := h.NewBot(), h.Manifest.Opponents
-	if _, err := h.Call(bot, "createBot", seat.Place, cmp.Or(m.Spec.BotLevel[seat.Team], levels[max(0, len(levels)-2)]), nil); err != nil {
+	if err := m.createBot(seat); err != nil {
 		return err
 	}
-	seat.bot = bot
-	if err := between(); err != nil {
+	if err := m.tellSeatInfo(seat); err != nil {
 		return err
 	}
-	var known any
-	if h.Hooked("matchData") {
-		data, err := h.MatchData(m.ID, seat.Place)
-		if bad, _ := errors.AsType[*wire.Error](err); Refused(err) == wire.BadResult {
-			bad.Code = wire.Internal
-		}
-		if known = data.Raw; err != nil {
-			return err
-		}
-	}
-	_, err := h.Call(bot, "init", known)
-	return err
-}
-
-func (m *Match) dismissBot(seat *Seat) (err error) {
-	if seat.bot != "" {
-		_, err = m.host.Call(seat.bot, "dispose")
-		seat.bot = ""
-	}
-	return err
+	return m.initBot(seat)
 }
 
 func (m *Match) tellSeatInfo(seat *Seat) error {

@@ -16,25 +16,34 @@ const (
 	longestHistory = 500_000
 )
 
-// deed is a call that changed a match. Saves share the history that they have in common.
+// deed is a call that changed a match or a bot. Saves share the history that they have in common.
 type deed struct {
 	before *deed
 	count  int
 	method string
 	args   []any
+	// intents are what a bot answered.
+	intents []any
 }
 
 var forgotten = &deed{count: longestHistory}
 
-func (d *deed) then(method string, args []any) *deed {
-	next := &deed{before: d, count: 1, method: method, args: args}
-	if d != nil {
+func (d *deed) then(next deed) *deed {
+	if next.before, next.count = d, 1; d != nil {
 		next.count += d.count
 	}
 	if next.count >= longestHistory {
 		return forgotten
 	}
-	return next
+	return &next
+}
+
+func (d *deed) inOrder() (deeds []*deed) {
+	for ; d != nil; d = d.before {
+		deeds = append(deeds, d)
+	}
+	slices.Reverse(deeds)
+	return deeds
 }
 
 // Snapshot is a moment of a match.
@@ -46,13 +55,16 @@ type Snapshot struct {
 }
 
 func tooLongToReplay() error {
-	return engines.Errorf(engines.CodeLimit, "a match of more than %d moves and ticks cannot be replayed", longestHistory).WithHint("A game with the clone hook can be saved at any length.")
+	return engines.Errorf(engines.CodeLimit, "a match of more than %d moves and ticks cannot be replayed", longestHistory).WithHint("A game with the clone hook is not replayed.")
 }
 
 // Save remembers the match, with what every seat sees, so that Load can tell that it is back.
 func (m *Match) Save() (*Snapshot, error) {
 	h := m.host
 	for _, seat := range m.Seats {
+		if seat.memory == forgotten {
+			return nil, engines.Errorf(engines.CodeLimit, "a match cannot be saved once its bots have seen %d MiB, or one has decided %d times", mostBotMemory>>20, longestHistory)
+		}
 		if _, err := m.Observe(seat); err != nil {
 			return nil, err
 		}
@@ -88,7 +100,7 @@ func (h *Host) Load(ctx context.Context, saved *Snapshot) (*Match, error) {
 		err = m.replay(ctx)
 	}
 	for i := 0; err == nil && i < len(m.Seats); i++ {
-		err = m.reseat(m.Seats[i])
+		err = m.reseat(ctx, m.Seats[i])
 	}
 	return m.unless(err)
 }
@@ -106,14 +118,10 @@ func (m *Match) replay(ctx context.Context) error {
 	if m.history == forgotten {
 		return tooLongToReplay()
 	}
-	var deeds []*deed
-	for done := m.history; done != nil; done = done.before {
-		deeds = append(deeds, done)
-	}
 	if _, err := m.open(); err != nil {
 		return secondMatch(err)
 	}
-	for _, done := range slices.Backward(deeds) {
+	for _, done := range m.history.inOrder() {
 		m.host.attend()
 		if _, err := m.host.Call(m.ID, done.method, done.args...); cmp.Or(err, ctx.Err()) != nil {
 			return cmp.Or(err, ctx.Err())
@@ -129,7 +137,7 @@ func secondMatch(err error) error {
 	return err
 }
 
-func (m *Match) reseat(seat *Seat) error {
+func (m *Match) reseat(ctx context.Context, seat *Seat) error {
 	before := seat.seen.Raw
 	seat.seen = nil
 	now, err := m.Observe(seat)
@@ -142,7 +150,7 @@ func (m *Match) reseat(seat *Seat) error {
 		failure.Detail = "Saved:  " + string(before) + "\nLoaded: " + string(now.Raw)
 		return failure
 	}
-	return m.withNewBot(seat, func() error { return nil })
+	return m.revive(ctx, seat)
 }
 
 // Rematch is a way to start the match again as it is seated now, host-owned. A nil seed keeps the one in use.

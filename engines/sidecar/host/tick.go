@@ -70,7 +70,7 @@ func (m *Match) letBotsDecide() (err error) {
 		}
 	}
 	for i, turn := range decisions {
-		if decisions[i].intents, err = h.List(turn.bot, "think", turn.observation); err != nil {
+		if decisions[i].intents, err = m.think(turn.Seat, turn.observation); err != nil {
 			return err
 		}
 	}
@@ -88,7 +88,7 @@ func (m *Match) applyForBot(seat *Seat, intent any) error {
 	game := m.host.Manifest
 	fields, _ := intent.(wire.Object)
 	if kind, _ := fields["kind"].(string); game.IsSignal(kind) {
-		m.host.fault(engines.Fault{Code: engines.CodeUnsupported, Message: "a bot's team signal was dropped", Note: true})
+		m.host.journal.Note(engines.CodeUnsupported, "a bot's team signal was dropped")
 		return nil
 	}
 	if err := game.CheckIntent(seat.Role, intent); err != nil {

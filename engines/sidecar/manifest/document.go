@@ -17,7 +17,6 @@ const deepest = 128
 // item is one value of a manifest being checked. Objects keep their order,
 // which decides defaults and the numbers of choices.
 type item struct {
-
 	// kind is a jsontext kind, or 0 for a member that is absent.
 	kind   jsontext.Kind
 	text   string

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
 
@@ -44,8 +44,8 @@ type Intent struct {
 }
 
 var (
-	idPattern    = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
-	topicPattern = regexp.MustCompile(`^[a-z][a-z0-9-]*(/[a-z0-9-]+)*$`)
+	idPattern    = engines.Pattern(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+	topicPattern = engines.Pattern(`^[a-z][a-z0-9-]*(/[a-z0-9-]+)*$`)
 	controlKeys  = []string{"intents", "sequence", "policy", "stream", "practice", "pool", "chat", "pausable", "signals"}
 )
 
@@ -57,7 +57,7 @@ func Parse(data []byte) (*Manifest, error) {
 	}
 	root.get("id").textOf(1, 48)
 	m := &Manifest{
-		ID: root.get("id").matching(idPattern), Version: root.get("version").textOf(1, 64),
+		ID: root.get("id").matching(idPattern()), Version: root.get("version").textOf(1, 64),
 		Title: root.get("title").textOf(1, 200), Doc: root.get("doc").textOf(1, 6000), TickRate: root.get("tickRate").numberIn(1, 1000),
 		Teams: root.get("teams").nodeOf("enum").Values, Roles: root.get("roles").nodeOf("enum").Values,
 		Errors: root.get("errors").nodeOf("enum").Values, Opponents: root.get("opponents").nodeOf("enum").Values,
@@ -103,7 +103,7 @@ func (v *item) subsetOf(enum *Node) []string {
 func (m *Manifest) readIntents(root *item) {
 	roles := Enum(m.Roles...)
 	for _, member := range root.get("intents").members() {
-		intent := Intent{Kind: member.named(namePattern), Roles: member.get("roles").subsetOf(roles), Params: Object(member.get("params").fields()...)}
+		intent := Intent{Kind: member.named(namePattern()), Roles: member.get("roles").subsetOf(roles), Params: Object(member.get("params").fields()...)}
 		intent.Params.Doc = member.get("doc").textOf(1, 4000)
 		member.get("roles").must(len(intent.Roles) > 0, "name a role")
 		member.get("params").must(intent.Params.Field("kind") == nil, `have no "kind"`)
@@ -146,7 +146,7 @@ func (m *Manifest) readGuides(root *item) {
 	for _, topic := range root.get("topics").members() {
 		topic.must(len(topic.name) <= 64, "have a name of at most 64 characters")
 		topic.get("summary").must(!strings.ContainsAny(topic.get("summary").textOf(1, 160), "\r\n"), "be one line")
-		m.Topics[topic.named(topicPattern)] = topic.get("text").textOf(1, 8000)
+		m.Topics[topic.named(topicPattern())] = topic.get("text").textOf(1, 8000)
 	}
 	for _, skill := range root.get("skills").list() {
 		skill.get("name").textOf(1, wire.MaxLine)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
 
@@ -37,16 +38,19 @@ type Field struct {
 }
 
 var (
-	namePattern   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.<>]{0,47}$`)
-	fieldPattern  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,47}$`)
-	prefixPattern = regexp.MustCompile(`^[a-z]{1,8}$`)
+	namePattern   = engines.Pattern(`^[A-Za-z][A-Za-z0-9_.<>]{0,47}$`)
+	fieldPattern  = engines.Pattern(`^[A-Za-z_][A-Za-z0-9_]{0,47}$`)
+	prefixPattern = engines.Pattern(`^[a-z]{1,8}$`)
 	// Anchored, printable ASCII, no groups or alternation, and variable repetition only on the last atom.
-	textPattern = regexp.MustCompile(`^\^(?:` + atom + `(?:\{\d+\})?)*(?:` + atom + `(?:[*+?]|\{\d+,\d*\}))?\$$`)
-	printable   = regexp.MustCompile(`^[ -~]{2,256}$`)
-	lastRepeat  = regexp.MustCompile(`\{(\d+),(\d+)\}\$$`)
+	textPattern = engines.Pattern(`^\^(?:` + atom + `(?:\{\d+\})?)*(?:` + atom + `(?:[*+?]|\{\d+,\d*\}))?\$$`)
+	printable   = engines.Pattern(`^[ -~]{2,256}$`)
+	lastRepeat  = engines.Pattern(`\{(\d+),(\d+)\}\$$`)
 )
 
 const atom = `(?:\\.|\[(?:\\.|[^\]\\])+\]|[^\\\[\]()|*+?{}^$])`
+
+// IsName reports whether a manifest could call a team, a role or any other value of an enum so.
+func IsName(text string) bool { return namePattern().MatchString(text) }
 
 // Enum builds an enum.
 func Enum(values ...string) *Node {
@@ -79,7 +83,7 @@ func (v *item) node() *Node {
 	case "enum":
 		var values []string
 		for _, value := range v.get("values").list() {
-			values = append(values, value.matching(namePattern))
+			values = append(values, value.matching(namePattern()))
 		}
 		node = Enum(values...)
 		v.get("values").must(len(values) > 0 && len(node.values) == len(values), "list at least one value, and none twice")
@@ -93,7 +97,7 @@ func (v *item) node() *Node {
 	case "list":
 		node.Item, node.Most = v.get("item").node(), v.get("max").count()
 	case "id":
-		node.Tag, node.Most = v.get("prefix").matching(prefixPattern)+"_", 18
+		node.Tag, node.Most = v.get("prefix").matching(prefixPattern())+"_", 18
 		if *v.problem == nil {
 			node.Pattern = regexp.MustCompile(`^` + node.Tag + `[0-9]{1,9}$`)
 		}
@@ -125,14 +129,14 @@ func (v *item) integers() *Node {
 
 func (v *item) constrain(node *Node) {
 	const rule = "be up to 256 printable ASCII characters between ^ and $, with no groups or alternation, and variable repetition only at the end"
-	if !v.present() || !v.must(printable.MatchString(v.text) && textPattern.MatchString(v.text), rule) {
+	if !v.present() || !v.must(printable().MatchString(v.text) && textPattern().MatchString(v.text), rule) {
 		return
 	}
 	text := v.text
 	// Go repeats at most 1000 times. Where maxLength is the tighter bound, it says the same.
-	if repeat := lastRepeat.FindStringSubmatch(text); repeat != nil {
+	if repeat := lastRepeat().FindStringSubmatch(text); repeat != nil {
 		if most, _ := strconv.Atoi(repeat[2]); most > 1000 && most >= node.Most {
-			text = lastRepeat.ReplaceAllString(text, "{$1,}$$")
+			text = lastRepeat().ReplaceAllString(text, "{$1,}$$")
 		}
 	}
 	pattern, err := regexp.Compile(text)
@@ -142,7 +146,7 @@ func (v *item) constrain(node *Node) {
 
 func (v *item) fields() (fields []Field) {
 	for _, member := range v.members() {
-		field := Field{Name: member.named(fieldPattern)}
+		field := Field{Name: member.named(fieldPattern())}
 		if member.get("t").text == "opt" {
 			field.Node = member.documented(Optional(member.get("item").node()))
 		} else {
@@ -154,10 +158,10 @@ func (v *item) fields() (fields []Field) {
 }
 
 func (v *item) union() *Node {
-	tag := v.get("tag").matching(fieldPattern)
+	tag := v.get("tag").matching(fieldPattern())
 	var variants []Field
 	for _, member := range v.get("variants").members() {
-		name, fields := member.named(namePattern), member.fields()
+		name, fields := member.named(namePattern()), member.fields()
 		member.must(!slices.ContainsFunc(fields, func(f Field) bool { return f.Name == tag }), "have no field named like the tag")
 		variants = append(variants, Field{name, Object(append([]Field{{tag, Enum(name)}}, fields...)...)})
 	}

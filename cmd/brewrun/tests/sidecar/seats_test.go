@@ -3,6 +3,7 @@ package sidecar_test
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -99,14 +100,49 @@ var _ = Describe("seats", func() {
 		Expect(everything(folder)).To(And(ContainSubstring("north-heaves"), ContainSubstring("south-heaves")))
 	})
 
+	It("are refused by check where they cannot exist, or may not do the step", func() {
+		folder := project("", `
+  seat  = "north puller"
+  match = { teams = ["north", "south"] }`, "")
+		Expect(folder.Expect(2, "check", "campaign.hcl").Output()).To(ContainSubstring(`"north puller" is not a team`))
+		folder = project("", `match = { teams = ["north", "south"] }`, `
+scenario "s" {
+  observe { seat = "nroth/puller" }
+  save { seat = "north" }
+}`)
+		Expect(folder.Expect(2, "check", "campaign.hcl").Output()).To(And(ContainSubstring(`team of "nroth/puller"`), ContainSubstring("no one seat may")))
+	})
+
+	It("are otherwise refused before the first step", func() {
+		folder := project("", "", `
+lease "typo" { seat = "nroth" }
+scenario "step" {
+  advance "moved" { ticks = 1 }
+  dump {
+    seat = "nroth"
+    path = "${result.moved.location}"
+  }
+}
+scenario "window" {
+  advance { ticks = 1 }
+  window "typo" {
+    observe {}
+  }
+}`)
+		folder.Expect(2, "campaign.hcl")
+		Expect(folder.Report().Scenarios).To(HaveEach(And(
+			HaveField("Error.Message", ContainSubstring(`"nroth" is not one of north/puller`)), HaveField("Steps", Not(ContainElement(HaveField("Step", "advance")))))))
+	})
+
 	It("confine a scenario's window to its lease's seat", func() {
 		folder := project(`"--extras"`, `seats = ["north", "south"]`, roles+`
 scenario "s" {
   window "south" {
     assert { that = "state.chant startsWith 'south'" }
-    observe { seat = "north" }
   }
 }`)
-		Expect(folder.Expect(2, "campaign.hcl").Stdout).To(ContainSubstring(`is for the seat "south", not "north"`))
+		folder.Expect(0, "campaign.hcl")
+		folder.Write("campaign.hcl", strings.Replace(folder.Read("campaign.hcl"), "assert {", "observe { seat = \"north\" }\nassert {", 1))
+		Expect(folder.Expect(2, "check", "campaign.hcl").Output()).To(ContainSubstring(`is for the seat "south", not "north"`))
 	})
 })
