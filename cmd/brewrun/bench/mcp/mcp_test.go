@@ -2,158 +2,93 @@
 package mcp_test
 
 import (
-	"bufio"
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
-
-	"github.com/brewrun/brewrun/cmd/brewrun/bench/thin"
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 )
 
 const (
-	starts   = 9
-	calls    = 1000
-	campaign = `
-game "cellar" {
-  engine = "gabp"
-  launch { command = [brewrun.executable, "sandbox"] }
-}`
+	starts = 9
+	file   = "campaign.hcl"
 	// A dispatcher that relies on its idle limit makes a dead holder's waiter wait this long.
-	idleLimit = 90 * time.Second
+	idleLimitMS = 90_000
 )
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
-// brewrun returns a way to run it in a folder that holds the campaign.
-func brewrun(b *testing.B) func(args ...string) *exec.Cmd {
-	binary, dir := os.Getenv("BREWRUN_BINARY"), b.TempDir()
-	if binary == "" {
-		b.Skip("BREWRUN_BINARY is not set (make bench)")
-	}
-	b.Setenv("BREWRUN_STATE", b.TempDir())
-	check(b, os.WriteFile(filepath.Join(dir, "campaign.hcl"), []byte(campaign), 0o644))
-	return func(args ...string) *exec.Cmd {
-		cmd := exec.Command(binary, args...)
-		cmd.Dir = dir
-		return cmd
-	}
-}
-
-type sample struct{ ms, megabytes, private []float64 }
+type sample struct{ ms, resident, private []float64 }
 
 func (s *sample) take(b *testing.B, cmd *exec.Cmd) {
 	began := time.Now()
-	c := thin.Connect(b, cmd)
+	c := bench.Connect(b, cmd)
 	defer c.Close()
-	if listed := c.Ask("tools/list", "{}"); strings.Count(listed, "inputSchema") < 10 {
-		b.Fatal(listed)
+	if listed := c.Ask("tools/list", "{}"); bytes.Count(listed, []byte("inputSchema")) < 10 {
+		b.Fatalf("%s", listed)
 	}
-	s.ms = append(s.ms, float64(time.Since(began).Microseconds())/1000)
-	memory, err := (&process.Process{Pid: int32(cmd.Process.Pid)}).MemoryInfo()
-	check(b, err)
-	s.megabytes = append(s.megabytes, float64(memory.RSS)/(1<<20))
+	s.ms, s.resident = append(s.ms, bench.Since(began)), append(s.resident, c.MiB())
 	// Resident memory includes the program's file, which all its processes share. Linux tells the rest apart.
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-	var kilobytes float64
 	if _, rest, found := strings.Cut(string(status), "RssAnon:"); found {
-		_, err = fmt.Sscan(rest, &kilobytes)
-		check(b, err)
-		s.private = append(s.private, kilobytes/(1<<10))
+		var kilobytes float64
+		_, err := fmt.Sscan(rest, &kilobytes)
+		bench.Check(b, err)
+		s.private = append(s.private, kilobytes)
 	}
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
-// BenchmarkStart times each server from its start to its first tool list, and reads its resident memory then.
-func BenchmarkStart(b *testing.B) {
-	command, peer := brewrun(b), filepath.Join(os.Getenv("BREWRUN_TOOLS"), "npm/mcp/node_modules/@playwright/mcp/cli.js")
-	if _, err := os.Stat(peer); err != nil {
-		b.Skip("@playwright/mcp is not installed (make bench)")
+// BenchmarkServerStart times each server from its start to its first tool list, and reads its memory then.
+func BenchmarkServerStart(b *testing.B) {
+	project, peer := bench.NewProject(b).Write(file, bench.Sandbox), bench.Tool(b, "npm/mcp/node_modules/@playwright/mcp/cli.js")
+	var ours, theirs sample
+	for range starts {
+		ours.take(b, project.Command("mcp", file))
+		node := exec.Command("node", peer, "--headless")
+		node.Dir = b.TempDir()
+		theirs.take(b, node)
 	}
-	for b.Loop() {
-		var ours, theirs sample
-		for range starts {
-			ours.take(b, command("mcp", "campaign.hcl"))
-			node := exec.Command("node", peer, "--headless")
-			node.Dir = b.TempDir()
-			theirs.take(b, node)
-		}
-		b.ReportMetric(median(ours.ms), "brewrun-ms")
-		b.ReportMetric(median(theirs.ms), "playwright-ms")
-		b.ReportMetric(median(theirs.ms)/median(ours.ms), "times-faster")
-		b.ReportMetric(median(ours.megabytes), "brewrun-MB")
-		b.ReportMetric(median(theirs.megabytes), "playwright-MB")
-		b.ReportMetric(median(ours.megabytes)/median(theirs.megabytes), "resident-share")
-		if ours.private != nil {
-			b.ReportMetric(median(ours.private)/median(theirs.private), "private-share")
-		}
+	b.ReportMetric(bench.Median(ours.ms), "brewrun-ms")
+	b.ReportMetric(bench.Median(theirs.ms), "playwright-ms")
+	b.ReportMetric(bench.Median(ours.resident), "brewrun-MiB")
+	b.ReportMetric(bench.Median(theirs.resident), "playwright-MiB")
+	bench.AtLeast(b, "times faster than @playwright/mcp to the first tool list", bench.Median(theirs.ms)/bench.Median(ours.ms), 5)
+	bench.AtMost(b, "resident memory, as a share of its", bench.Median(ours.resident)/bench.Median(theirs.resident), 0.25)
+	if ours.private != nil {
+		bench.AtMost(b, "private memory, as a share of its", bench.Median(ours.private)/bench.Median(theirs.private), 0.25)
 	}
 }
 
-const observe = `{"name":"observe"}`
-
-// BenchmarkCall sets a step on the sandbox, with its report, beside the protocol's own round trip.
-func BenchmarkCall(b *testing.B) {
-	c := thin.Connect(b, brewrun(b)("mcp", "campaign.hcl"))
-	defer c.Close()
-	c.Ask("tools/call", observe)
-	each := func(method, params string) float64 {
-		began := time.Now()
-		for range calls {
-			c.Ask(method, params)
-		}
-		return float64(time.Since(began).Microseconds()) / calls
-	}
-	for b.Loop() {
-		ping, step := each("ping", "{}"), each("tools/call", observe)
-		b.ReportMetric(ping, "ping-µs")
-		b.ReportMetric(step, "observe-µs")
-		b.ReportMetric(step/ping, "observe/ping")
-	}
+// BenchmarkToolCall sets a step on the sandbox, with its report, beside the protocol's own round trip.
+func BenchmarkToolCall(b *testing.B) {
+	c := bench.Connect(b, bench.NewProject(b).Write(file, bench.Sandbox).Command("mcp", file))
+	medians := bench.Interleave(100, 1000, func() { c.Ask("ping", "{}") }, func() { c.Call("observe", "{}", "Brewhouse") })
+	b.ReportMetric(1000*medians[0], "ping-µs")
+	b.ReportMetric(1000*medians[1], "observe-µs")
+	b.ReportMetric(medians[1]/medians[0], "observe/ping")
 }
 
 // BenchmarkHandOver times a waiter's step from the moment that the holder is killed.
 func BenchmarkHandOver(b *testing.B) {
-	command := brewrun(b)
-	host := command("serve", "campaign.hcl")
-	said, err := host.StderrPipe()
-	check(b, err)
-	check(b, host.Start())
-	defer func() {
-		_ = host.Process.Signal(os.Interrupt)
-		_ = host.Wait()
-	}()
-	_, err = bufio.NewReader(said).ReadString('\n')
-	check(b, err)
-	for b.Loop() {
-		var waits []float64
-		for range starts {
-			holder, waiter := thin.Connect(b, command("mcp", "--join")), thin.Connect(b, command("mcp", "--join"))
-			holder.Ask("tools/call", observe)
-			waiter.Send("tools/call", observe)
-			for !strings.Contains(holder.Ask("tools/call", `{"name":"lease","arguments":{"action":"status"}}`), "waiting") {
-				time.Sleep(time.Millisecond)
-			}
-			began := time.Now()
-			check(b, holder.Cmd.Process.Kill())
-			waiter.Receive()
-			waits = append(waits, time.Since(began).Seconds())
-			holder.Close()
-			waiter.Close()
+	project := bench.NewProject(b).Write(file, bench.Sandbox)
+	project.Serve(file)
+	var waits []float64
+	for range starts {
+		holder, waiter := bench.Connect(b, project.Command("mcp", "--join")), bench.Connect(b, project.Command("mcp", "--join"))
+		holder.Call("observe", "{}", "Brewhouse")
+		waiter.Send("tools/call", `{"name":"observe"}`)
+		for !bytes.Contains(holder.Call("lease", `{"action":"status"}`, ""), []byte("waiting")) {
+			time.Sleep(time.Millisecond)
 		}
-		b.ReportMetric(median(waits)*1000, "hand-over-ms")
-		b.ReportMetric(idleLimit.Seconds()/median(waits), "times-sooner")
+		waits = append(waits, bench.Time(func() {
+			bench.Check(b, holder.Cmd.Process.Kill())
+			waiter.Receive()
+		}))
+		holder.Close()
+		waiter.Close()
 	}
+	b.ReportMetric(bench.Median(waits), "hand-over-ms")
+	bench.AtLeast(b, "times sooner than Gamebrew's idle limit", idleLimitMS/bench.Median(waits), 50)
 }

@@ -5,35 +5,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
-	"github.com/shirou/gopsutil/v4/process"
 
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/output"
 	"github.com/brewrun/brewrun/reporters/reporttest"
 )
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // record writes a run in which each step has a passage of text and, with images, a capture of its own.
 func record(b *testing.B, scenarios, stepsEach int, images bool) string {
 	folder, err := output.Open(b.TempDir(), output.Options{})
-	check(b, err)
+	bench.Check(b, err)
 	names := make([]string, scenarios)
 	for i := range names {
 		names[i] = fmt.Sprint("walk ", i)
@@ -46,7 +36,7 @@ func record(b *testing.B, scenarios, stepsEach int, images bool) string {
 			steps[j] = reporters.Step{Step: "choose", Summary: `choose "On"`, Status: reporters.Passed, Result: view}
 			if images {
 				image, err := folder.Store(output.File{Scenario: reporters.Slug(name), Name: "a.png", Kind: reporters.EvidenceImage, Data: reporttest.PNG(i*stepsEach + j)})
-				check(b, err)
+				bench.Check(b, err)
 				steps[j].Evidence = []reporters.Evidence{image}
 			}
 		}
@@ -58,50 +48,22 @@ func record(b *testing.B, scenarios, stepsEach int, images bool) string {
 	}
 	reporttest.End(folder)
 	_, err = folder.Close()
-	check(b, err)
+	bench.Check(b, err)
 	return folder.Dir()
 }
 
 // BenchmarkRebuild sets the time and peak memory of `brewrun report` at 100,000 steps beside those at 10,000.
 func BenchmarkRebuild(b *testing.B) {
-	binary := os.Getenv("BREWRUN_BINARY")
-	if binary == "" {
-		b.Skip("BREWRUN_BINARY is not set (make bench)")
-	}
-	rebuild := func(stepsEach int) (cpuMS, peak float64) {
-		cmd := exec.Command(binary, "report", record(b, 100, stepsEach, false))
-		check(b, cmd.Start())
-		// A child's own count of its peak starts from its parent's size, so it is sampled instead.
-		child, ended := process.Process{Pid: int32(cmd.Process.Pid)}, make(chan error)
-		go func() { ended <- cmd.Wait() }()
-		for {
-			select {
-			case err := <-ended:
-				check(b, err)
-				return float64((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Milliseconds()), peak
-			case <-time.After(5 * time.Millisecond):
-				if memory, err := child.MemoryInfo(); err == nil {
-					peak = max(peak, float64(memory.RSS))
-				}
-			}
-		}
-	}
-	for b.Loop() {
-		smallMS, smallPeak := rebuild(100)
-		largeMS, largePeak := rebuild(1000)
-		b.ReportMetric(largeMS, "100k-cpu-ms")
-		b.ReportMetric(largePeak/(1<<20), "100k-MiB")
-		b.ReportMetric(largeMS/smallMS, "time-100k/10k")
-		b.ReportMetric(largePeak/smallPeak, "memory-100k/10k")
-	}
+	project := bench.NewProject(b)
+	small, large := project.Measure("report", record(b, 100, 100, false)), project.Measure("report", record(b, 100, 1000, false))
+	b.ReportMetric(large.CPUMS, "100k-cpu-ms")
+	b.ReportMetric(large.PeakMiB, "100k-MiB")
+	bench.Growth(b, "report", small, large)
 }
 
 // BenchmarkPage sets a page of 2,000 scenarios and 10,000 different images beside one of 20 and 100.
 func BenchmarkPage(b *testing.B) {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		b.Skip("chromium is not installed (make setup)")
-	}
+	chromium := bench.Program(b, "chromium")
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium), chromedp.WindowSize(1400, 900), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
 	defer stop()
@@ -110,11 +72,11 @@ func BenchmarkPage(b *testing.B) {
 	// busyMS is the processor time of the page's own thread since it was opened, which other work on the machine does not add to.
 	busyMS := func(action chromedp.Action[chromedp.Void]) float64 {
 		_, err := chromedp.Call(tab, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
-		check(b, errors.Join(err, chromedp.Do(tab, action)))
+		bench.Check(b, errors.Join(err, chromedp.Do(tab, action)))
 		result, err := chromedp.Call(tab, performance.GetMetrics, cdp.Empty{})
-		check(b, err)
+		bench.Check(b, err)
 		_, err = chromedp.Call(tab, performance.Disable, cdp.Empty{})
-		check(b, err)
+		bench.Check(b, err)
 		return 1000 * result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "TaskDuration" })].Value
 	}
 	open := func(dir string) float64 {
@@ -128,7 +90,7 @@ func BenchmarkPage(b *testing.B) {
 		b.ReportMetric(largeMS/smallMS, "open-2000/20")
 		const search = "walk 12"
 		// A query through chromedp would have the page send its whole document, and that would be counted.
-		check(b, chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](`document.querySelector("[type=search]").focus()`)))
+		bench.Check(b, chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](`document.querySelector("[type=search]").focus()`)))
 		b.ReportMetric((busyMS(chromedp.KeyEvent(search))-largeMS)/float64(len(search)), "keystroke-cpu-ms")
 	}
 }

@@ -6,12 +6,10 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
@@ -55,29 +53,15 @@ func (l launcher) Launch(ctx context.Context, options engines.LaunchOptions) (en
 	return process, err
 }
 
-// BenchmarkCalls sets a host-owned match, with every output validated, beside a
-// loop that sends the same engine ready-made lines and parses nothing. The target for host/bare is 0.5.
-func BenchmarkCalls(b *testing.B) {
-	dir := b.TempDir()
-	must(exec.Command("go", "build", "-o", dir+string(filepath.Separator), "github.com/brewrun/brewrun/campaigns/tug").CombinedOutput())
-	game := launcher{b, must(exec.LookPath(filepath.Join(dir, "tug")))}
-	bare, hosted := bareTicks(b.Context(), game), hostedTicks(b.Context(), game)
-	for b.Loop() {
-		var bareTime, hostedTime time.Duration
-		for range rounds {
-			bareTime, hostedTime = bareTime+timed(bare), hostedTime+timed(hosted)
-		}
-		calls := float64(rounds * ticks * len(oneTick))
-		b.ReportMetric(calls/bareTime.Seconds(), "bare-calls/s")
-		b.ReportMetric(calls/hostedTime.Seconds(), "host-calls/s")
-		b.ReportMetric(bareTime.Seconds()/hostedTime.Seconds(), "host/bare")
-	}
-}
-
-func timed(work func()) time.Duration {
-	began := time.Now()
-	work()
-	return time.Since(began)
+// BenchmarkSidecarCalls sets a host-owned match, with every output validated, beside a
+// loop that sends the same engine ready-made lines and parses nothing.
+func BenchmarkSidecarCalls(b *testing.B) {
+	game := launcher{b, bench.Tug(b)}
+	medians := bench.Interleave(0, rounds, bareTicks(b.Context(), game), hostedTicks(b.Context(), game))
+	calls := float64(ticks * len(oneTick))
+	b.ReportMetric(1000*calls/medians[0], "bare-calls/s")
+	b.ReportMetric(1000*calls/medians[1], "host-calls/s")
+	bench.AtLeast(b, "calls a second, as a share of a bare loop's", medians[0]/medians[1], 0.5)
 }
 
 func hostedTicks(ctx context.Context, game launcher) func() {
