@@ -45,8 +45,8 @@ var unrunnable = map[string]struct {
 	"sh install": {"needs a published release", func(r *reader, text string) {
 		r.shellInCheckout(strings.NewReplacer("go install", "go list -find", "@latest", "").Replace(text))
 	}},
-	"sh checkout": {"would build brewrun again, and run this suite", func(r *reader, text string) {
-		r.shell(strings.NewReplacer("go run ./cmd/brewrun", "brewrun", "make ", `make --dry-run -C "$CHECKOUT" `).Replace(text))
+	"sh checkout": {"would build brewrun again, and run this suite and the demo's", func(r *reader, text string) {
+		r.shell(strings.NewReplacer("go run ./cmd/brewrun", "brewrun --list", "make ", `make --dry-run -C "$CHECKOUT" `).Replace(text))
 	}},
 }
 
