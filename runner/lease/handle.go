@@ -2,7 +2,6 @@ package lease
 
 import (
 	"context"
-	"crypto/rand"
 	"sync"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 type Handle struct {
 	lease   *Lease
 	ticket  *Ticket
-	secret  string
 	granted time.Time
 	done    chan struct{}
 	// command is full while a command runs. Blocked senders are served in order.
@@ -27,13 +25,10 @@ type Handle struct {
 
 func newHandle(t *Ticket) *Handle {
 	return &Handle{
-		lease: t.lease, ticket: t, secret: rand.Text(), granted: time.Now(),
+		lease: t.lease, ticket: t, granted: time.Now(),
 		done: make(chan struct{}), command: make(chan struct{}, 1),
 	}
 }
-
-// Secret names the handle to Lease.Find. Only the holder may see it.
-func (h *Handle) Secret() string { return h.secret }
 
 // Terms returns what the turn was asked for with.
 func (h *Handle) Terms() Terms { return h.ticket.terms }
@@ -123,9 +118,7 @@ func (h *Handle) finish(reason error) {
 	h.idle.stop()
 	h.limit.stop()
 	close(h.done)
-	l := h.lease
-	l.past = append(l.past[max(0, len(l.past)-remembered+1):], h)
 	if !h.busy {
-		l.remove(h.ticket)
+		h.lease.remove(h.ticket)
 	}
 }

@@ -1,26 +1,19 @@
 // Package lease lets campaigns, agents and shells take turns on one game.
 //
-// Callers wait in one first-come queue. The holder gets a secret Handle and wraps
+// Callers wait in one first-come queue. The holder gets a Handle and wraps
 // each command in Begin, so a lapsed holder never reaches the game and two
 // holders never overlap.
 package lease
 
 import (
 	"context"
-	"crypto/subtle"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/brewrun/brewrun/engines"
 )
 
-const (
-	// MaxQueue is how many callers may wait for one game.
-	MaxQueue = 256
-	// remembered is how many past holders can still be told why their turn ended.
-	remembered = 64
-)
+// MaxQueue is how many callers may wait for one game.
+const MaxQueue = 256
 
 // Terms says who wants the game and for how long. A zero duration is no limit.
 type Terms struct {
@@ -41,7 +34,6 @@ type Lease struct {
 	mu sync.Mutex
 	// queue[0] holds the game once it has a handle, and stays until its last command ends.
 	queue []*Ticket
-	past  []*Handle
 }
 
 // New makes a free lease. Leases with the same non-empty identity take turns
@@ -66,24 +58,6 @@ func (l *Lease) Acquire(ctx context.Context, terms Terms) (*Handle, error) {
 	return handle, err
 }
 
-// Find returns the current holder's handle, given its secret.
-func (l *Lease) Find(secret string) (*Handle, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.queue) > 0 {
-		if handle := l.queue[0].handle; handle != nil && handle.err == nil && sameSecret(handle.secret, secret) {
-			return handle, nil
-		}
-	}
-	for _, handle := range l.past {
-		if sameSecret(handle.secret, secret) {
-			return nil, handle.err
-		}
-	}
-	return nil, engines.Errorf(engines.CodeLease, "that handle does not hold the game's lease").
-		WithHint("Acquire the lease, and use the handle that it returns.")
-}
-
 // remove takes a ticket out of the queue and lets the next one move up.
 func (l *Lease) remove(ticket *Ticket) {
 	l.queue = slices.DeleteFunc(l.queue, func(other *Ticket) bool { return other == ticket })
@@ -105,10 +79,6 @@ func (l *Lease) advance() {
 		return
 	}
 	head.grantWhenFirst()
-}
-
-func sameSecret(a, b string) bool {
-	return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1
 }
 
 // alarm calls a function under the lease's lock, unless it is stopped or set again first.

@@ -2,7 +2,6 @@ package lease_test
 
 import (
 	"context"
-	"encoding/json"
 	"testing/synctest"
 	"time"
 
@@ -29,13 +28,9 @@ var _ = Describe("A lease", func() {
 		Expect(b.Wait(ctx)).To(HaveField("Terms().Holder", "b"))
 	})
 
-	It("knows a holder by its secret alone", func() {
+	It("tells a holder from a namesake", func() {
 		first := acquire(game, lease.Terms{Holder: "a"})
 		namesake := join(game, "a")
-		Expect(game.Find(first.Secret())).To(BeIdenticalTo(first))
-		for _, foreign := range []string{"", "a", namesake.Secret()} {
-			Expect(errorOf(game.Find(foreign))).To(beRefused("does not hold"))
-		}
 		namesake.Leave()
 		Expect(first.Heartbeat()).To(Succeed())
 	})
@@ -46,15 +41,8 @@ var _ = Describe("A lease", func() {
 		next := acquire(game, lease.Terms{Holder: "a"})
 		stale.Release()
 		Expect(errorOf(stale.Begin(ctx))).To(beRefused("released"))
-		Expect(errorOf(game.Find(stale.Secret()))).To(beRefused("released"))
 		Expect(stale.Heartbeat()).To(beRefused("released"))
 		Expect(next.Err()).To(Succeed())
-	})
-
-	It("shows no secret in its status", func() {
-		handle, ticket := acquire(game, lease.Terms{Holder: "a", Role: "playtest"}), join(game, "b")
-		Expect(json.Marshal(game.Status())).To(And(
-			ContainSubstring("playtest"), Not(ContainSubstring(handle.Secret())), Not(ContainSubstring(ticket.Secret()))))
 	})
 
 	It("bounds its queue", func() {
@@ -154,7 +142,7 @@ var _ = Describe("A lease", func() {
 			Expect(errorOf(ticket.Wait(poll))).To(MatchError(context.DeadlineExceeded))
 			cancel()
 			time.Sleep(lease.Patience / 2)
-			Expect(game.Ticket(ticket.Secret())).To(BeIdenticalTo(ticket))
+			Expect(ticket.Position()).To(Equal(1))
 		}
 		first.Release()
 		time.Sleep(lease.Patience / 4)
@@ -170,6 +158,5 @@ var _ = Describe("A lease", func() {
 		acquire(game, lease.Terms{})
 		Expect(time.Since(start)).To(Equal(lease.Patience))
 		Expect(errorOf(abandoned.Wait(ctx))).To(beRefused("not in the game's queue"))
-		Expect(errorOf(game.Ticket(abandoned.Secret()))).To(beRefused("not in the game's queue"))
 	}))
 })

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Status is who has the game and who is waiting. It holds no secret.
+// Status is who has the game and who is waiting.
 type Status struct {
 	Holder *Entry  `json:"holder,omitempty"`
 	Queue  []Entry `json:"queue,omitempty"`

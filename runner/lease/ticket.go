@@ -2,7 +2,6 @@ package lease
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
 	"time"
 
@@ -16,7 +15,6 @@ const Patience = 30 * time.Second
 type Ticket struct {
 	lease  *Lease
 	terms  Terms
-	secret string
 	joined time.Time
 	place  *place
 	// decided is closed once there is a handle or an error.
@@ -38,7 +36,7 @@ func (l *Lease) Join(terms Terms) (*Ticket, error) {
 		return nil, engines.Errorf(engines.CodeLease, "%d callers are already waiting for the game", MaxQueue).
 			WithHint("Try again later, or run more copies of the game.")
 	}
-	t := &Ticket{lease: l, terms: terms, secret: rand.Text(), joined: time.Now(), decided: make(chan struct{})}
+	t := &Ticket{lease: l, terms: terms, joined: time.Now(), decided: make(chan struct{})}
 	if l.machine != nil {
 		var err error
 		if t.place, err = l.machine.join(t.entry()); err != nil {
@@ -51,21 +49,6 @@ func (l *Lease) Join(terms Terms) (*Ticket, error) {
 	l.advance()
 	return t, nil
 }
-
-// Ticket finds a place in the queue, given its secret.
-func (l *Lease) Ticket(secret string) (*Ticket, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, t := range l.queue {
-		if sameSecret(t.secret, secret) {
-			return t, nil
-		}
-	}
-	return nil, lostPlace()
-}
-
-// Secret names the ticket to Lease.Ticket.
-func (t *Ticket) Secret() string { return t.secret }
 
 // Wait blocks until it is this ticket's turn. If ctx ends first, the error wraps
 // ctx.Err() and the place is kept for Patience. After any other error it is gone.
