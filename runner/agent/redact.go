@@ -15,7 +15,7 @@ var (
 	credentialName = regexp.MustCompile(`(?i)(^|_)(api_?key|key|token|secret|password)$`)
 	// A name counts only where a value follows it, so "a secret door" is left alone.
 	credentialKey = `(?i)(?:capability[ _-]?token|(?:access|refresh|auth)[_-]?token|api[_-]?key|authorization|password|secret(?:[_-]?(?:access[_-]?)?key)?)\\?["']?[ \t]*[:=]`
-	credential    = regexp.MustCompile(`(` + credentialKey + `[ \t]*)(?:\\?"[^"]*"|'[^']*'|[^\s|>].*)|((?i)\bbearer )[\w.~+/=-]{16,}`)
+	credential    = regexp.MustCompile(`(` + credentialKey + `[ \t]*)(?:\\?"[^"]*"|'[^']*'|[^\s|>].*)|((?i)bearer )[\w.~+/=-]{16,}`)
 	opensBlock    = regexp.MustCompile(credentialKey + `[ \t]*(?:[|>][+-]?)?\s*$`)
 )
 
@@ -32,34 +32,78 @@ func concealCredentials(masker *mask.Masker, added map[string]string) {
 	}
 }
 
-// redactor hides values that are labelled as credentials, in text that comes a line at a time.
+const (
+	// sequel stands for what may yet follow on an unfinished line.
+	sequel = "xxxxxxxxxxxxxxxx"
+	// longestLabel is how much of such a line is remembered.
+	longestLabel = 256
+)
+
+// redactor hides values that are labelled as credentials, in text that comes in pieces.
 type redactor struct {
 	// below is one more than the indent of a label whose value is on the lines under it, or else zero.
 	below int
 	// first means that none of those lines has come yet.
 	first bool
+	// begun is what was already passed on of the current line, and inValue means that it broke off in a value.
+	begun   string
+	inValue bool
 }
 
 func (r *redactor) lines(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
-		body := strings.TrimRight(line, "\r\n")
-		indent := len(body) - len(strings.TrimLeft(body, " \t"))
-		switch {
-		case indent == len(body):
-			out.WriteString(line)
-		case r.below > 0 && (r.first || indent >= r.below):
-			out.WriteString(body[:indent] + mask.Hidden + line[len(body):])
-			r.first = false
-		default:
-			if r.below, r.first = 0, opensBlock.MatchString(body); r.first {
-				r.below = indent + 1
-			}
-			out.WriteString(credential.ReplaceAllString(body, "${1}${2}"+mask.Hidden) + line[len(body):])
-		}
+		piece := strings.TrimRight(line, "\r\n")
+		out.WriteString(r.piece(piece, strings.HasSuffix(line, "\n")) + line[len(piece):])
 	}
 	return out.String()
 }
 
+// piece takes the next part of a line, which is its last if it ends it.
+func (r *redactor) piece(text string, ends bool) string {
+	from, line := len(r.begun), r.begun+text
+	indent := len(line) - len(strings.TrimLeft(line, " \t"))
+	var values [][2]int
+	switch {
+	case r.inValue:
+		values = [][2]int{{from, len(line) + 1}}
+	case indent == len(line):
+	case r.below > 0 && (r.first || indent >= r.below):
+		values, r.first = [][2]int{{indent, len(line) + 1}}, false
+	case ends:
+		if r.below, r.first = 0, opensBlock.MatchString(line); r.first {
+			r.below = indent + 1
+		}
+		values = valuesIn(line)
+	default:
+		values = valuesIn(line + sequel)
+	}
+	var out strings.Builder
+	r.begun, r.inValue = "", false
+	for _, value := range values {
+		if start, end := max(value[0], from), min(value[1], len(line)); start < end {
+			out.WriteString(line[from:start] + mask.Hidden)
+			from = end
+		}
+		r.inValue = !ends && value[0] < len(line) && value[1] > len(line)
+	}
+	if !ends {
+		if r.begun = line; len(line) > longestLabel {
+			r.begun = strings.TrimLeft(line[len(line)-longestLabel:], " \t")
+		}
+	}
+	return out.String() + line[from:]
+}
+
+// valuesIn finds where each labelled value starts and ends.
+func valuesIn(line string) (values [][2]int) {
+	for _, match := range credential.FindAllStringSubmatchIndex(line, -1) {
+		values = append(values, [2]int{max(match[3], match[5]), match[1]})
+	}
+	return values
+}
+
 // redact hides the secrets that the run knows, and whatever is labelled as one.
-func redact(masker *mask.Masker, text string) string { return new(redactor).lines(masker.Text(text)) }
+func redact(masker *mask.Masker, text string) string {
+	return strings.TrimSuffix(new(redactor).lines(masker.Text(text)+"\n"), "\n")
+}

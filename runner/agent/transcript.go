@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/mask"
@@ -38,6 +40,7 @@ type transcript struct {
 // stream is the messages, or the thoughts.
 type stream struct {
 	redactor
+	kind    string
 	waiting []byte
 	// carried is the end of what was passed on, where that may be the start of a secret.
 	carried string
@@ -46,7 +49,8 @@ type stream struct {
 }
 
 func newTranscript(who string, masker *mask.Masker, emit func(reporters.Event)) *transcript {
-	return &transcript{who: who, mask: masker, emit: emit, refused: []string{}, streams: map[string]*stream{reporters.SaidMessage: {}, reporters.SaidThought: {}}}
+	streams := map[string]*stream{reporters.SaidMessage: {kind: reporters.SaidMessage}, reporters.SaidThought: {kind: reporters.SaidThought}}
+	return &transcript{who: who, mask: masker, emit: emit, refused: []string{}, streams: streams}
 }
 
 // chunk holds text back until its line is whole, and until it cannot be the start of a secret.
@@ -71,16 +75,17 @@ func (t *transcript) passLines(s *stream) {
 	masked := t.take(s)
 	end := strings.LastIndexByte(masked, '\n') + 1
 	s.waiting = []byte(masked[end:])
-	t.write(t.current, s.lines(masked[:end]))
+	t.write(s.kind, s.lines(masked[:end]))
 }
 
-// take empties a stream, masking also the rest of a secret that began before it.
+// take empties a stream, masking also the rest of a secret that began before it. A line that was held is passed on by itself.
 func (t *transcript) take(s *stream) string {
 	hide := func(text []byte) string { return strings.TrimPrefix(t.mask.Text(s.carried+string(text)), s.carried) }
 	masked := hide(s.waiting)
 	if s.held > 0 && s.held < len(s.waiting) {
 		if line := hide(s.waiting[:s.held]); strings.HasPrefix(masked, line) {
-			masked = line + "\n" + masked[len(line):]
+			t.write(s.kind, s.lines(line))
+			masked = masked[len(line):]
 		}
 	}
 	s.waiting, s.carried, s.held = nil, "", 0
@@ -95,29 +100,31 @@ func (t *transcript) pause() {
 	}
 	open := t.mask.Unfinished(s.carried + string(s.waiting))
 	if open == 0 || open > doubtfulStart {
-		t.flush(t.current, open)
+		t.flush(s, open)
 		return
 	}
 	if before := len(s.waiting) - open; s.held <= before && !bytes.Contains(s.waiting[before:], []byte("\n")) {
 		t.passLines(s)
 	}
 	if len(s.waiting) > longestLine {
-		t.flush(t.current, open)
+		t.flush(s, open)
 	}
 	s.held = len(s.waiting)
 }
 
 // flush passes on all that waits, hiding so many bytes at its end as the start of a secret.
-func (t *transcript) flush(kind string, open int) {
-	s := t.streams[kind]
+func (t *transcript) flush(s *stream, open int) {
 	if len(s.waiting) == 0 {
 		return
 	}
 	whole := s.carried + string(s.waiting)
 	if open > 0 {
-		s.waiting = append(s.waiting[:max(0, len(s.waiting)-open)], mask.Hidden...)
+		start := max(0, len(s.waiting)-open)
+		if s.waiting = append(s.waiting[:start], mask.Hidden...); s.held > start {
+			s.held = 0
+		}
 	}
-	t.write(kind, s.lines(t.take(s)))
+	t.write(s.kind, s.lines(t.take(s)))
 	s.carried = whole[len(whole)-open:]
 }
 
@@ -159,11 +166,24 @@ func (t *transcript) close() (prompts, rest []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.pause()
-	// No secret came of what is still held.
-	t.flush(reporters.SaidThought, 0)
-	t.flush(reporters.SaidMessage, 0)
+	for _, kind := range []string{reporters.SaidThought, reporters.SaidMessage} {
+		s := t.streams[kind]
+		t.flush(s, t.brokenOff(s.carried+string(s.waiting)))
+	}
 	t.closed = true
 	return t.prompts.Bytes(), t.text.Bytes()
+}
+
+// brokenOff is how much of a secret the last of all text ends in. A few letters that only end a longer word are none.
+func (t *transcript) brokenOff(text string) int {
+	open := t.mask.Unfinished(text)
+	for open > 0 && open <= doubtfulStart {
+		if before, _ := utf8.DecodeLastRuneInString(text[:len(text)-open]); !unicode.IsLetter(before) && !unicode.IsDigit(before) {
+			break
+		}
+		open = t.mask.Unfinished(text[len(text)-open+1:])
+	}
+	return open
 }
 
 // These two are for a closed transcript.

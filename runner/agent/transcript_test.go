@@ -65,6 +65,23 @@ var _ = Describe("A transcript", func() {
 		}
 	}, Entry(nil, "0123456789"), Entry(nil, "0\n12\n3456"))
 
+	DescribeTable("shows no byte of a labelled value that tool calls interrupt", func(text string) {
+		for first := range len(text) {
+			for second := first; second < len(text); second++ {
+				// The known secret makes some lines wait.
+				Expect(interrupted("sk-other", text[:first], text[first:second], text[second:])).
+					To(And(ContainSubstring("***"), Not(MatchRegexp(`\d`))), "cut at %d and %d", first, second)
+			}
+		}
+	}, Entry(nil, "password=0123"), Entry(nil, `{"api_key": "01 23", "a": "b"}`), Entry(nil, "Bearer 0123456789012345"), Entry(nil, "secret: |\n  01\n  23\n"))
+
+	It("shows no byte of a secret that it ends in", func() {
+		const secret = "0123456789"
+		for length := 1; length < len(secret); length++ {
+			Expect(streamed(masking(secret), func(t *transcript) { t.chunk(reporters.SaidMessage, "it is "+secret[:length]) })).To(Equal("it is ***"))
+		}
+	})
+
 	It("keeps words that only end as a secret starts", func() {
 		text := interrupted("sk-0123456789", "two doors", "three keys", "a desk")
 		Expect(strings.ReplaceAll(text, "look\n", "")).To(Equal("two doors\nthree keys\na desk"))
