@@ -40,6 +40,11 @@ func (s *Setup) Identity() string {
 // Attached reports whether the game is already running, and so cannot be started afresh.
 func (s *Setup) Attached() bool { return s.Running != "" || s.Launch == nil && s.Identity() != "" }
 
+// ExistsOnce reports whether no second copy can be started beside one that is running.
+func (s *Setup) ExistsOnce() bool {
+	return s.Identity() != "" || s.Game.Instances == 1 && s.Launch != nil
+}
+
 // Setup settles a profile, which may be empty for the default, and inputs. Its
 // error joins an *engines.AttributeError for each problem.
 func (g *Game) Setup(profile string, inputs map[string]any) (*Setup, error) {

@@ -73,15 +73,19 @@ func (a *app) openHost(cmd *cobra.Command, paths []string, flags hostFlags, shar
 		a.announceLive(url)
 	}
 	if err != nil {
-		return nil, errors.Join(err, a.closeHost(h))
+		return nil, a.closeHost(h, err)
 	}
 	return h, nil
 }
 
-func (a *app) closeHost(h *host.Host) error {
-	dir, err := h.Close()
+// closeHost returns the error that ended a host, or else the verdict on its games. One on which nothing was played has none.
+func (a *app) closeHost(h *host.Host, cause error) error {
+	dir, summary, err := h.Close()
 	if dir != "" {
 		a.say(a.stderr, "Report: "+filepath.Join(dir, reporters.PageFile)+"\n")
+	}
+	if err = errors.Join(cause, err); err == nil && summary.Failed+summary.Errored+summary.FailingFindings > 0 {
+		return verdict(summary)
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
@@ -32,7 +31,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer func() { err = errors.Join(err, a.closeHost(h)) }()
+			defer func() { err = a.closeHost(h, err) }()
 			agent, err := h.Join(identity)
 			if err != nil {
 				return err

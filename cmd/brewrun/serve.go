@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -33,7 +32,7 @@ func (a *app) serveCommand() *cobra.Command {
 				err = a.listen(cmd, h, flags.http, nil)
 				stop()
 			}
-			return errors.Join(err, a.closeHost(h))
+			return a.closeHost(h, err)
 		},
 	}
 	flags.register(cmd, "host")

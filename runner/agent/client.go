@@ -66,7 +66,12 @@ func (t toolCall) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%s (%s) %s", t.title, cmp.Or(t.kind, acp.ToolKindOther), t.input))
 }
 
-const mostInput = 4096
+const (
+	mostInput = 4096
+	// mostToolCalls counts the agent's own tools too, which no budget does.
+	mostToolCalls = 10_000
+	longestCallID = 1024
+)
 
 // change applies an edit to what is known of a call.
 func (c *client) change(id acp.ToolCallId, edit func(call *toolCall)) toolCall {
@@ -74,11 +79,16 @@ func (c *client) change(id acp.ToolCallId, edit func(call *toolCall)) toolCall {
 	defer c.mu.Unlock()
 	call := c.calls[id]
 	edit(&call)
-	c.calls[id] = call
+	if len(c.calls) < mostToolCalls && len(id) <= longestCallID {
+		c.calls[id] = call
+	} else {
+		c.stop(engines.Errorf(engines.CodeAgent, "the agent told of %d tool calls, or of one whose id is over %d bytes", mostToolCalls, longestCallID))
+	}
 	return call
 }
 
 func (c *client) merge(id acp.ToolCallId, title string, kind acp.ToolKind, input []byte) toolCall {
+	title, kind = reporters.Clip(redact(c.transcript.mask, title), mostInput), acp.ToolKind(reporters.Clip(string(kind), mostInput))
 	return c.change(id, func(call *toolCall) {
 		call.name, call.title, call.kind = cmp.Or(call.name, title), cmp.Or(title, call.title), cmp.Or(kind, call.kind)
 		if len(input) > len("null") {

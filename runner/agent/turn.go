@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
@@ -10,6 +11,7 @@ import (
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/host"
+	"github.com/brewrun/brewrun/runner/proof"
 	"github.com/brewrun/brewrun/steps"
 )
 
@@ -23,9 +25,13 @@ type turn struct {
 	stop       context.CancelCauseFunc
 	transcript *transcript
 	tools      *meter
-	route      *route
 	client     *client
 	agentName  string
+
+	route  proof.Route
+	claims []*proof.Claim
+	// played counts the agent's steps that reached the game.
+	played atomic.Int64
 }
 
 func play(ctx context.Context, env *steps.Env, args Args, person Person) (Result, error) {
@@ -84,10 +90,10 @@ func (t *turn) lend(ctx context.Context, seat string, command engines.Command) e
 	playing, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	t.stop, t.client.stop = stop, stop
-	t.route = &route{calls: t.driver.Game.Played(), stop: stop}
+	t.route.Calls = t.driver.Game.Played()
 	t.tools = &meter{budget: t.Budget.Calls, transcript: t.transcript, playing: playing, stop: stop}
 	guest, end, err := host.Lend(t.driver, host.Loan{
-		Identity: host.Identity{Name: t.name, Seat: seat}, Terms: t.role, Admit: t.tools.admit, Observe: t.route.observe, Findings: t.route.file,
+		Identity: host.Identity{Name: t.name, Seat: seat}, Terms: t.role, Admit: t.tools.admit, Observe: t.observe, Findings: t.file,
 	})
 	if err != nil {
 		return err
@@ -101,7 +107,7 @@ func (t *turn) lend(ctx context.Context, seat string, command engines.Command) e
 	t.tools.Toolbox, t.client.offered = guest, menu.Tools
 	prompt := t.prompt(playing, guest)
 	t.tools.open()
-	t.route.played.Store(0)
+	t.played.Store(0)
 
 	clock := time.AfterFunc(t.Budget.Time, func() {
 		stop(engines.Errorf(engines.CodeAgentBudget, "the agent was still at work after its budget of %s", t.Budget.Time).
@@ -119,10 +125,34 @@ func (t *turn) lend(ctx context.Context, seat string, command engines.Command) e
 	return t.run(playing, command, prompt)
 }
 
+func (t *turn) observe(call steps.Call, outcome runner.Outcome) {
+	if t.route.Observe(call, outcome) {
+		t.played.Add(1)
+	}
+	if outcome.Err != nil && outcome.Err.Code.Fatal() {
+		t.stop(outcome.Err)
+	}
+}
+
+func (t *turn) file(finding reporters.Finding, check *steps.Call) {
+	t.claims = append(t.claims, t.route.File(finding, check))
+}
+
+// prove reports every finding. A bug ends the scenario, so no later step needs the game as the agent left it.
+func (t *turn) prove(ctx context.Context) (findings []reporters.Finding, err error) {
+	for _, claim := range append(t.claims, t.route.Unreported(t.driver.Game.Setup.Game.Name)...) {
+		if err = cmp.Or(err, proof.Prover{Player: t.driver, Finished: true}.Report(ctx, claim)); claim.Fails {
+			t.transcript.note(reporters.SaidReplay, claim.Replay+": "+claim.Message)
+		}
+		findings = append(findings, claim.Finding)
+	}
+	return findings, err
+}
+
 // judge puts what the game did wrong before what the agent did wrong.
 func (t *turn) judge(findings []reporters.Finding, mishap error) error {
-	if t.route != nil && t.route.fault != nil {
-		return t.route.fault.failure
+	if t.route.Fault != nil {
+		return t.route.Fault.Failure
 	}
 	var bugs []string
 	for _, finding := range findings {
@@ -142,7 +172,7 @@ func (t *turn) judge(findings []reporters.Finding, mishap error) error {
 	case !t.tools.reached.Load():
 		return engines.Errorf(engines.CodeAgentIdle, "the agent never reached brewrun's MCP server").
 			WithHint("Check that it takes MCP servers over ACP, and that no proxy stands between it and 127.0.0.1.")
-	case t.route.played.Load() == 0:
+	case t.played.Load() == 0:
 		return engines.Errorf(engines.CodeAgentIdle, "the agent ended its turn without playing or looking at the game").
 			WithHint("Its transcript may say why. Check that its model can call tools.")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
@@ -125,6 +126,22 @@ func (a *Agent) role(now edition) *hcl.Lease {
 		return cmp.Or(a.guest, guestRole)
 	}
 	return nil
+}
+
+// Allowing returns the identity with what it may do if it has no role, in place of reading and playing.
+func (i Identity) Allowing(allow steps.Allow) Identity {
+	guest := *guestRole
+	guest.Allow = allow
+	i.guest = &guest
+	return i
+}
+
+// TTL is how long the agent's turn lasts while it is idle, or zero for an owner.
+func (a *Agent) TTL() time.Duration {
+	if role := a.role(a.host.source.current()); role != nil {
+		return role.TTL.Std()
+	}
+	return 0
 }
 
 // may reports whether a role permits something that is not a step, such as steps.StopGame.

@@ -36,7 +36,9 @@ func DecodeArgs(data []byte) (map[string]any, error) {
 	}
 	value, err := engines.DecodeJSON(data)
 	args, isObject := value.(map[string]any)
-	if err != nil || !isObject && value != nil {
+	if err != nil {
+		return nil, engines.Errorf(engines.CodeBadArguments, "the arguments must be a JSON object: %w", err)
+	} else if !isObject && value != nil {
 		return nil, engines.Errorf(engines.CodeBadArguments, "the arguments must be a JSON object")
 	}
 	return args, nil

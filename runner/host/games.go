@@ -8,6 +8,7 @@ import (
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
+	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/host/prose"
 	"github.com/brewrun/brewrun/runner/lease"
@@ -196,7 +197,7 @@ var gamesStopTool = define(ownTool{
 			if played, _, _ := c.table.played(); played.failure != nil {
 				c.note("The session did not pass [%s].", played.failure.Code)
 			}
-			return said("Stopped %q. Report: %s", c.table.name, pageOf(c.host.stage))
+			return said("Stopped %q. Report: %s", c.table.name, c.host.inOutput(reporters.PageFile))
 		})
 	}}, c.aim()
 })

@@ -136,15 +136,15 @@ func (h *Host) nth(name string) int {
 }
 
 // Close cancels what is under way, stops the games and writes the reports. It
-// returns their folder, which is empty if nothing was played.
-func (h *Host) Close() (dir string, err error) {
+// returns their folder, which is empty if nothing was played, and their summary.
+func (h *Host) Close() (dir string, summary reporters.Summary, err error) {
 	h.mu.Lock()
 	h.end()
 	h.mu.Unlock()
 	h.jobs.close()
 	defer h.page.Stop()
 	if h.stage == nil || h.lent {
-		return "", nil
+		return "", summary, nil
 	}
 	for _, agent := range h.handles {
 		agent.Leave()
@@ -153,6 +153,6 @@ func (h *Host) Close() (dir string, err error) {
 		err = errors.Join(err, t.close(h.life))
 	}
 	h.endRun()
-	_, unwritten := h.stage.Output.Close()
-	return h.stage.Output.Dir(), errors.Join(err, unwritten)
+	summary, unwritten := h.stage.Output.Close()
+	return h.stage.Output.Dir(), summary, errors.Join(err, unwritten)
 }

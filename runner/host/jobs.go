@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/runner"
@@ -175,7 +176,10 @@ func (h *Host) paged(reply Reply) Reply {
 	if len(reply.Text) <= pageSize {
 		return reply
 	}
-	cut := len(strings.ToValidUTF8(reply.Text[:pageSize], ""))
+	cut := pageSize
+	for cut > pageSize-utf8.UTFMax && !utf8.RuneStart(reply.Text[cut]) {
+		cut--
+	}
 	if line := strings.LastIndexByte(reply.Text[:cut], '\n'); line > pageSize/2 {
 		cut = line + 1
 	}
@@ -197,8 +201,9 @@ func (all *jobs) keep(j *job) {
 	if !slices.Contains(all.kept, j) {
 		all.kept = append(all.kept, j)
 	}
-	if over := slices.IndexFunc(all.kept, func(old *job) bool { return !slices.Contains(all.running, old) }); len(all.kept) > keptJobs && all.kept[max(over, 0)] != j && over >= 0 {
-		all.kept = slices.Delete(all.kept, over, over+1)
+	oldest := slices.IndexFunc(all.kept, func(old *job) bool { return old != j && !slices.Contains(all.running, old) })
+	if len(all.kept) > keptJobs && oldest >= 0 {
+		all.kept = slices.Delete(all.kept, oldest, oldest+1)
 	}
 }
 

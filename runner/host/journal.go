@@ -22,7 +22,7 @@ type journal struct {
 	// view is the latest that was returned, and viewer whom it went to.
 	view   *engines.View
 	viewer *Agent
-	// observe is a lender's; see Loan.
+	// observe follows the route, for the host or for a lender.
 	observe func(steps.Call, runner.Outcome)
 }
 

@@ -53,5 +53,5 @@ func Lend(player *runner.Player, loan Loan) (agent *Agent, end func(), err error
 	guest.Within = append(player.Within[:len(player.Within):len(player.Within)], agent.Name)
 	turn, _ := player.Turn()
 	agent.admit, agent.stakes[t] = loan.Admit, &stake{turn: turn, player: guest, seen: -1}
-	return agent, func() { _, _ = h.Close() }, nil
+	return agent, func() { _, _, _ = h.Close() }, nil
 }

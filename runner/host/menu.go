@@ -112,6 +112,16 @@ func (a *Agent) Menu(context.Context) (Menu, error) {
 	return Menu{Instructions: c.playbook(), Tools: append(tools, own...)}, nil
 }
 
+// fromSeat narrows what a game can do to what the agent's seat can.
+func (a *Agent) fromSeat(game steps.Game) steps.Game {
+	if seated, ok := game.Session.(engines.Seated); ok && a.Seat != "" {
+		if session, err := seated.Seat(a.Seat); err == nil {
+			game.Session = session
+		}
+	}
+	return game
+}
+
 // Only a scenario has baselines, so an agent does not pay for their attributes.
 var baselineFields = append(steps.FieldNames(fieldsOf[steps.ImageBaseline]()), "ignore")
 

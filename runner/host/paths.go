@@ -6,9 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
-	"github.com/brewrun/brewrun/reporters"
-	"github.com/brewrun/brewrun/runner"
+	"github.com/brewrun/brewrun/steps"
 )
 
 // home is the folder that an agent's paths start from.
@@ -44,6 +45,22 @@ func (c *call) confine(written string) (string, error) {
 	return "", fmt.Errorf("%s is outside the campaign's folder and the output folder", written)
 }
 
+// stepDecoder also keeps a step from handing the game, and so the agent, a file of the kinds that hold secrets.
+func (c *call) stepDecoder() steps.Decoder {
+	decoder := c.decoder()
+	decoder.Path = func(written string) (string, error) {
+		path, err := c.confine(written)
+		inner, _ := filepath.Rel(c.home(), path)
+		hidden := slices.ContainsFunc(strings.Split(filepath.ToSlash(inner), "/"), func(name string) bool { return name != ".." && strings.HasPrefix(name, ".") })
+		settings := slices.ContainsFunc(c.host.options.Load.VarFiles, func(file string) bool { return sameFile(file, path) })
+		if err == nil && (hidden || settings || strings.EqualFold(filepath.Ext(path), ".hcl")) {
+			err = fmt.Errorf("%s is a hidden file, or a campaign's own, which an agent may not use", written)
+		}
+		return path, err
+	}
+	return decoder
+}
+
 // realPath follows the links in a path whose end need not exist. A dangling link is an error.
 func realPath(path string) (string, error) {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
@@ -67,6 +84,7 @@ func (c *call) shown(path string) string {
 	return filepath.ToSlash(path)
 }
 
-func pageOf(stage *runner.Stage) string {
-	return filepath.ToSlash(filepath.Join(stage.Output.Dir(), reporters.PageFile))
+// inOutput is a file of the session's output folder, as an agent is told of it.
+func (h *Host) inOutput(file string) string {
+	return filepath.ToSlash(filepath.Join(h.stage.Output.Dir(), file))
 }

@@ -128,7 +128,7 @@ func (c *call) replay(ctx context.Context, draft hcl.Draft) (Reply, bool) {
 	}
 	setup := campaign.Scenarios[0].Setup
 	why := ""
-	switch once := setup.Identity() != "" || setup.Game.Instances == 1 && setup.Launch != nil; {
+	switch once := setup.ExistsOnce(); {
 	case once && setup.Game.Reset == nil:
 		why = "the game exists only once, and has no reset block"
 	case once && !mayRun(c):

@@ -77,7 +77,7 @@ func (c *call) runScenarios(ctx context.Context, planned []runner.Planned, polic
 		c.host.mu.Lock()
 		defer c.host.mu.Unlock()
 		t := c.host.tables[setup.Game.Name]
-		once := setup.Identity() != "" || setup.Game.Instances == 1 && setup.Launch != nil || runner.LeftRunning(setup)
+		once := setup.ExistsOnce() || runner.LeftRunning(setup)
 		return once && t != nil && (t.running() != nil || t.identity != "")
 	}, sinkFunc(func(event reporters.Event) {
 		if event.Outcome != nil && !event.Outcome.Retrying {

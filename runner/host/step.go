@@ -2,19 +2,16 @@ package host
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner"
-	"github.com/brewrun/brewrun/runner/explore"
-	"github.com/brewrun/brewrun/runner/host/prose"
 	"github.com/brewrun/brewrun/runner/lease"
+	"github.com/brewrun/brewrun/runner/proof"
 	"github.com/brewrun/brewrun/steps"
+	"github.com/brewrun/brewrun/steps/condition"
 )
 
 // An agent has just seen the game, so a subject that is missing is more often a slip than late.
@@ -34,12 +31,15 @@ func (c *call) prepareStep(def *steps.Def) (work, *engines.Error) {
 		}
 		c.given["seat"] = seat
 	}
-	step, err := def.Call(c.given, c.decoder())
+	step, err := def.Call(c.given, c.stepDecoder())
 	if err != nil {
 		return work{}, engines.AsError(err, engines.CodeBadArguments)
 	}
 	if step.Label = label; c.role != nil && !c.role.Allow.Permits(step) {
 		return work{}, c.forbidden(step.Summary())
+	}
+	if refusal := c.mayRead(step); refusal != nil {
+		return work{}, refusal
 	}
 	if refusal := c.declared.Prototype().RefusesStep(def); refusal != nil {
 		return work{}, refusal
@@ -47,6 +47,18 @@ func (c *call) prepareStep(def *steps.Def) (work, *engines.Error) {
 	return work{ordered: true, run: func(ctx context.Context) Reply {
 		return c.withTurn(ctx, func(turn *lease.Handle) Reply { return c.play(ctx, turn, step) })
 	}}, nil
+}
+
+// mayRead keeps a condition from telling what the role has no step to see.
+func (c *call) mayRead(step steps.Call) *engines.Error {
+	for _, asked := range step.Conditions() {
+		for root, needed := range map[string]string{condition.State: "dump", condition.Logs: "logs"} {
+			if asked.Uses(root) && !c.host.mayPlay(c.role, needed) {
+				return c.forbidden(needed + ", so its conditions cannot read " + root)
+			}
+		}
+	}
+	return nil
 }
 
 // sit returns the agent's stake in a copy, with its player acting under the turn.
@@ -113,14 +125,32 @@ func (c *call) play(ctx context.Context, turn *lease.Handle, step steps.Call) Re
 	c.progress(step.Summary())
 	c.host.listeners.Store(played.trace.Scenario, c.progress)
 	defer c.host.listeners.Delete(played.trace.Scenario)
-	if step.Def.Drives {
+	var claim *proof.Claim
+	if step.Def == runner.FindingStep && !c.host.lent {
+		held.player.Findings = func(finding reporters.Finding, check *steps.Call) { claim = played.route.File(finding, check) }
+	}
+	if step.Def.Drives || step.Def == runner.FindingStep {
 		defer KeepAlive(turn)()
 	}
 	before := played.journal.viewOf(c.Agent)
 	outcome := held.player.Do(ctx, step)
 	c.keep(ctx, held.player, &step, outcome)
 	held.seen = int(played.actions.Load())
+	if claim != nil {
+		c.prove(ctx, held.player, claim)
+	}
 	return c.describe(step, outcome, before)
+}
+
+// prove reports a finding at once, since a client that hangs up leaves no time for a replay.
+func (c *call) prove(ctx context.Context, player *runner.Player, claim *proof.Claim) {
+	c.progress("replaying the finding")
+	switch err := (proof.Prover{Player: player}).Report(ctx, claim); {
+	case err != nil:
+		c.note("Its repro was not kept: %v.", err)
+	case claim.Fails && c.Seat == "":
+		c.note("Its repro is %s: %s", claim.Replay, c.host.inOutput(claim.Repro))
+	}
 }
 
 // KeepAlive renews a turn while its step plays elsewhere.
@@ -144,7 +174,7 @@ func (c *call) keep(ctx context.Context, player *runner.Player, step *steps.Call
 	t := c.table
 	played := t.running()
 	var evidence []reporters.Evidence
-	first := played.failure == nil && IsFault(outcome.Err)
+	first := played.failure == nil && spoils(outcome.Err) || proof.IsFault(outcome.Err) && !proof.IsFault(played.failure)
 	if first && !c.host.lent {
 		evidence = player.FailureEvidence(ctx)
 	}
@@ -162,64 +192,4 @@ func (c *call) keep(ctx context.Context, player *runner.Player, step *steps.Call
 		played.actions.Add(1)
 	}
 	played.journal.add(c.Agent, *step, outcome)
-}
-
-func (c *call) stepFailed(failure *engines.Error) Reply {
-	failure = engines.AsError(failure, failure.Code)
-	switch {
-	case failure.Code.Fatal() && !c.host.lent:
-		failure.Hint = strings.TrimSpace(failure.Hint + " This is in the report. games_start starts the game again.")
-	case failure.Code == engines.CodeInvariant && !c.seesState():
-		failure.Message, failure.Detail = "one of the campaign's invariants is broken; the report has its values", ""
-	}
-	if !IsFault(failure) && failure.Code != engines.CodeTimeout {
-		failure.Hint, _, _ = strings.Cut(failure.Hint, runner.BlockedHint) // it does not explain a slip
-	}
-	if c.Seat != "" {
-		hideFromSeat(failure)
-	}
-	return Failed(failure)
-}
-
-// seesState reports whether the agent could have dumped the whole state anyway.
-func (c *call) seesState() bool { return c.Seat == "" && c.host.mayPlay(c.role, "dump") }
-
-// describe writes an outcome for a model. before is the view that the agent had.
-func (c *call) describe(step steps.Call, outcome runner.Outcome, before *engines.View) Reply {
-	told := outcome.Step
-	if !c.seesState() {
-		told.Changes, told.MoreChanges = nil, 0
-	}
-	if c.Seat != "" || !c.host.mayPlay(c.role, "logs") {
-		told.Logs = nil
-	}
-	if c.Seat != "" {
-		// The output folder has every seat's steps.
-		told.Notes, told.Evidence = nil, nil
-	}
-	told.Evidence = slices.Clone(told.Evidence)
-	for i, file := range told.Evidence {
-		told.Evidence[i].Path = filepath.ToSlash(filepath.Join(c.host.stage.Output.Dir(), file.Path))
-	}
-	reply := Reply{Result: outcome.Result}
-	if outcome.Err != nil {
-		reply = c.stepFailed(outcome.Err)
-		if found, ok := outcome.Result.(explore.Result); ok && found.Steps > 0 {
-			reply.Result = found
-			reply.Text = prose.Exploration(found, c.host.stage.Output.Dir()) + "\n" + explain(&reporters.Error{Code: reply.Error.Code, Message: reply.Error.Message, Hint: reply.Error.Hint})
-		}
-	} else if found, ok := outcome.Result.(explore.Result); ok {
-		reply.Text = prose.Exploration(found, c.host.stage.Output.Dir())
-	} else {
-		reply.Text = prose.Result(step, told, outcome.Result, before)
-	}
-	reply.Text += "\n" + prose.Aftermath(told)
-	for _, shown := range prose.Pictures(outcome.Attachments) {
-		if data, mime, err := prose.Fit(shown); err == nil {
-			reply.Images = append(reply.Images, Image{MIME: mime, Data: data})
-		} else {
-			c.note("The image cannot be shown: %v.", err)
-		}
-	}
-	return reply
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/lease"
+	"github.com/brewrun/brewrun/runner/proof"
+	"github.com/brewrun/brewrun/steps"
 )
 
 // table is one game of the campaign. Its lease outlasts the copies that are started and stopped.
@@ -45,9 +47,10 @@ type gameCopy struct {
 	// broken means that it crashed or froze.
 	broken  bool
 	journal journal
+	route   proof.Route
 	// last is who played the latest step.
 	last *Agent
-	// failure is the first fault in the game, and evidence what was collected then.
+	// failure is the first fault in the game, or else what first spoilt the session, and evidence what was collected then.
 	failure  *engines.Error
 	evidence []reporters.Evidence
 }
@@ -110,6 +113,7 @@ func (t *table) open(setup *hcl.Setup) (*gameCopy, *engines.Error) {
 	}
 	stage.Output.Emit(reporters.Event{Type: reporters.RunStarted, Start: &reporters.Start{Scenarios: []reporters.Scenario{scenario}}})
 	opened := &gameCopy{game: game, trace: &runner.Trace{Output: stage.Output, Scenario: scenario.ID, Attempt: 1}, began: time.Now(), running: true}
+	opened.journal.observe = func(call steps.Call, outcome runner.Outcome) { opened.route.Observe(call, outcome) }
 	opened.trace.Emit(reporters.Event{Type: reporters.AttemptStarted})
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -124,7 +128,7 @@ func (t *table) lookLast(ctx context.Context) {
 	if played == nil || played.failure != nil {
 		return
 	}
-	if late := played.game.FaultSinceLastStep(ctx); IsFault(late) || late != nil && late.Code == engines.CodeUnreachable {
+	if late := played.game.FaultSinceLastStep(ctx); spoils(late) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		played.failure = late
@@ -163,14 +167,7 @@ func (t *table) retire(ctx context.Context, force bool) error {
 	return err
 }
 
-// An agent feeling its way meets these in a sound game.
-var misses = []engines.Code{
-	engines.CodeNoSuchChoice, engines.CodeAmbiguousChoice, engines.CodeChoiceUnavailable, engines.CodeExpectation, engines.CodeNoSuchTarget,
-	engines.CodeNotArrived, engines.CodeUnknownField, engines.CodeCondition, engines.CodeRejected, engines.CodeTimeout, engines.CodeLimit,
-	engines.CodeAmbiguousTarget, engines.CodeNotPlaying,
-}
-
-// IsFault reports whether a failure fails the session.
-func IsFault(failure *engines.Error) bool {
-	return failure != nil && !failure.Code.Inconclusive() && !slices.Contains(misses, failure.Code)
+// spoils reports whether a failure keeps a session from passing. Besides faults, these leave the game unjudged.
+func spoils(failure *engines.Error) bool {
+	return proof.IsFault(failure) || failure != nil && slices.Contains([]engines.Code{engines.CodeUnreachable, engines.CodeUnauthorized, engines.CodeInternal}, failure.Code)
 }

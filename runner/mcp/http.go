@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,7 +17,9 @@ const (
 	// From this version on, the protocol has no sessions.
 	firstSessionless = "2026-07-28"
 	sessionTimeout   = 24 * time.Hour
-	requestHeader    = "Brewrun-Request"
+	// mostSessions bounds those that clients have left without a word.
+	mostSessions  = 256
+	requestHeader = "Brewrun-Request"
 )
 
 // requests holds the context of each HTTP request under way. The SDK hands a tool only the request's headers.
@@ -39,10 +42,21 @@ func Handler(ctx context.Context, toolbox host.Toolbox, version string) (http.Ha
 		defer requests.Delete(id)
 		if r.Header.Get("Mcp-Protocol-Version") >= firstSessionless {
 			sessionless.ServeHTTP(w, r)
-		} else {
-			sessions.ServeHTTP(w, r)
+			return
 		}
+		if r.Header.Get("Mcp-Session-Id") == "" {
+			s.makeRoom()
+		}
+		sessions.ServeHTTP(w, r)
 	}), nil
+}
+
+// makeRoom ends the oldest sessions, once their calls have been answered. A client that is still there starts another.
+func (s *server) makeRoom() {
+	open := slices.DeleteFunc(slices.Collect(s.Sessions()), func(session *sdk.ServerSession) bool { return session.ID() == "" })
+	for _, old := range open[:max(0, len(open)+1-mostSessions)] {
+		go old.Close()
+	}
 }
 
 // untilHangUp ends a call whose HTTP client has gone, so that it keeps no place in a queue.

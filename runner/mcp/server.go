@@ -12,6 +12,9 @@ import (
 	"github.com/brewrun/brewrun/runner/host"
 )
 
+// LargestRequest is in bytes, on every transport.
+const LargestRequest = sdk.DefaultMaxRequestBodyBytes
+
 // server is one toolbox as an MCP server.
 type server struct {
 	*sdk.Server

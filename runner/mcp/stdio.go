@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
@@ -22,7 +23,8 @@ func ServeStreams(ctx context.Context, toolbox host.Toolbox, version string, in 
 	if err != nil {
 		return err
 	}
-	ordered := &inOrder{transport: &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}, gate: make(chan struct{}, 1), hungUp: make(chan struct{})}
+	streams := &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}, MaxLineLength: LargestRequest}
+	ordered := &inOrder{transport: streams, gate: make(chan struct{}, 1), hungUp: make(chan struct{})}
 	s.queued = func() { ordered.pass(nil) }
 	session, err := s.Connect(ctx, ordered, nil)
 	if err != nil {
@@ -37,10 +39,10 @@ func ServeStreams(ctx context.Context, toolbox host.Toolbox, version string, in 
 		err = ordered.err
 	case <-ctx.Done():
 	}
-	if errors.Is(err, io.EOF) {
+	if err == nil || errors.Is(err, io.EOF) {
 		return nil
 	}
-	return err
+	return fmt.Errorf("cannot take the client's message, which must be JSON-RPC of at most %d MiB: %w", LargestRequest>>20, err)
 }
 
 // inOrder holds each call back until the one before has its place in the host's

@@ -169,6 +169,20 @@ var _ = Describe("a session's report", func() {
 		Entry("when it leaves an attached game", "game \"g\" {\nengine = \"parlour\"\naddress = \"here\"\n}\n", false),
 	)
 
+	DescribeTable("gives a finding a repro, and leaves the game as it stands", func(campaign, expected, replay string) {
+		r := newRig(rigOptions{lone: true, campaign: campaign})
+		r.owner().do("choose", args{"label": "Left"})
+		Expect(r.owner().do("finding", args{"title": "Lost", "expected": expected})).To(say("Its repro is "+replay, "repro/lost.hcl"))
+		Expect(r.owner().do("observe", nil)).To(say("Location: Left"))
+		findings := r.report().Findings
+		Expect(findings).To(ConsistOf(HaveField("Replay", replay)))
+		Expect(r.Read("out/" + findings[0].Repro)).To(ContainSubstring("  choose { label = \"Left\" }\n  assert { that = \"" + expected + "\" }\n"))
+	},
+		Entry("that a fresh game confirms", gameText, "view.location == 'Right'", "confirmed"),
+		Entry("that a fresh game does not bear out", gameText, "state.copy == 2", "unconfirmed"),
+		Entry("on a game that exists once", "game \"g\" {\nengine = \"parlour\"\naddress = \"here\"\nreset {\nchoose { number = 2 }\n}\n}\n", "state.moves == 9", "unverified"),
+	)
+
 	It("ties a finding to evidence that exists", func() {
 		r := newRig(rigOptions{lone: true})
 		r.owner().do("dump", args{"as": "before"})

@@ -82,6 +82,12 @@ var _ = Describe("an agent", func() {
 			Expect(agent.do("campaign_record", args{"path": path})).To(fail(engines.CodeBadArguments, "outside"), path)
 		}
 		Expect(r.Path("new.hcl")).NotTo(BeAnExistingFile())
+		Expect(os.Symlink(".env", r.Path("play/env"))).To(Succeed())
+		r.Write("play/.env", "secret")
+		r.Write("play/.git/config", "secret")
+		for _, path := range []string{".env", "env", ".git/config", "c.hcl"} {
+			Expect(agent.do("upload", args{"path": path})).To(fail(engines.CodeBadArguments, "hidden file"), path)
+		}
 		Expect(agent.do("upload", args{"path": "save.txt"})).To(say())
 		Expect(agent.do("campaign_record", args{"path": r.Path("out/kept.hcl")})).To(say("Recorded"))
 		Expect(r.game.Reached()).To(HaveEach(BeElementOf("Left", "upload own")))
@@ -126,6 +132,7 @@ var _ = Describe("an agent", func() {
 	It("sees no state, and no unvisited place, that its role withholds", func() {
 		r := newRig(rigOptions{})
 		Expect(r.tester("ann").do("choose", args{"label": "Left"}).Text).NotTo(ContainSubstring("moves"))
+		Expect(r.tester("ann").do("observe", args{"when": "state.moves == 1"})).To(fail(engines.CodeNotAllowed, "cannot read state"))
 		Expect(r.as("bob", "plain").do("choose", args{"label": "Left"})).To(say("Changed: moves 1 → 2"))
 		Expect(r.as("bob", "plain").do("journal", nil).Text).To(And(ContainSubstring(`ann: choose "Left" → Left`), HaveSuffix("Coverage: 2 of 3 places.")))
 		Expect(r.as("cat", "spoilt").do("journal", nil)).To(say(`Not visited: "Secret ending"`))

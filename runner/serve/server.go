@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	largestBody = 4 << 20
 	// mostIdentities bounds the names, roles and seats that clients may come under.
 	mostIdentities = 1024
+	largestStacks  = 4 << 20
 )
 
 // Options configure the routes.
@@ -71,9 +71,9 @@ func Routes(h *host.Host, options Options) *http.ServeMux {
 		"/mcp":                  r.serveMCP,
 		"/{$}":                  r.serveMCP,
 		"POST /api/connect":     r.api(r.connect),
-		"POST /api/menu":        r.api(menu),
-		"POST /api/call/{tool}": r.api(call),
-		"POST /api/run":         r.api(run),
+		"POST /api/menu":        r.asAgent(menu),
+		"POST /api/call/{tool}": r.asAgent(call),
+		"POST /api/run":         r.asAgent(run),
 		"GET /api/stacks":       stacks,
 	} {
 		mux.Handle(pattern, loopback.WithToken(options.Token, handler))
@@ -83,13 +83,17 @@ func Routes(h *host.Host, options Options) *http.ServeMux {
 
 // stacks shows what a host that has run for long is doing, without ending it as SIGQUIT would.
 func stacks(w http.ResponseWriter, _ *http.Request) {
-	text := make([]byte, largestBody)
+	text := make([]byte, largestStacks)
 	_, _ = w.Write(text[:runtime.Stack(text, true)])
 }
 
-func (r *routes) doorOf(request *http.Request) (*door, error) {
+func identityOf(request *http.Request) host.Identity {
 	query := request.URL.Query()
-	identity := host.Identity{Name: query.Get("name"), Role: query.Get("role"), Seat: query.Get("seat")}
+	return host.Identity{Name: query.Get("name"), Role: query.Get("role"), Seat: query.Get("seat")}
+}
+
+func (r *routes) doorOf(request *http.Request) (*door, error) {
+	identity := identityOf(request)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if secret := request.Header.Get(connectionHeader); secret != "" {
@@ -134,15 +138,25 @@ func (r *routes) serveMCP(w http.ResponseWriter, request *http.Request) {
 // exchange is one request to /api.
 type exchange struct {
 	*http.Request
-	agent *host.Agent
-	body  []byte
-	send  func(message)
+	body []byte
+	send func(message)
+}
+
+// asAgent serves a request as the agent that it comes from.
+func (r *routes) asAgent(serve func(*host.Agent, exchange) error) http.HandlerFunc {
+	return r.api(func(x exchange) error {
+		entered, err := r.doorOf(x.Request)
+		if err != nil {
+			return err
+		}
+		return serve(entered.agent, x)
+	})
 }
 
 func (r *routes) api(serve func(exchange) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
 		// Reading the body to its end is what lets the server notice a client that hangs up.
-		body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, largestBody))
+		body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, mcp.LargestRequest))
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		send := func(line message) {
 			data, err := json.Marshal(line)
@@ -152,12 +166,8 @@ func (r *routes) api(serve func(exchange) error) http.HandlerFunc {
 			_, _ = w.Write(append(data, '\n'))
 			_ = http.NewResponseController(w).Flush()
 		}
-		var entered *door
 		if err == nil {
-			entered, err = r.doorOf(request)
-		}
-		if err == nil {
-			err = serve(exchange{request, entered.agent, body, func(line message) { send(r.masked(line)) }})
+			err = serve(exchange{request, body, func(line message) { send(r.masked(line)) }})
 		}
 		if err != nil {
 			failure := engines.AsError(err, engines.CodeBadArguments)
@@ -180,12 +190,12 @@ func (r *routes) masked(line message) message {
 	return line
 }
 
-// connect is a held stream: the agent lasts as long as it does.
+// connect is a held stream: the agent lasts as long as it does, and needs no door.
 func (r *routes) connect(x exchange) error {
 	if r.Lone != nil {
 		return engines.Errorf(engines.CodeBadArguments, "that is the server of one agent").WithHint("Start a shared host with: brewrun serve")
 	}
-	identity := x.agent.Identity
+	identity := identityOf(x.Request)
 	identity.Connected = true
 	agent, err := r.host.Join(identity)
 	if err != nil {
@@ -204,18 +214,18 @@ func (r *routes) connect(x exchange) error {
 	return nil
 }
 
-func menu(x exchange) error {
-	offered, err := x.agent.Menu(x.Context())
+func menu(agent *host.Agent, x exchange) error {
+	offered, err := agent.Menu(x.Context())
 	x.send(message{Menu: &offered})
 	return err
 }
 
-func call(x exchange) error {
+func call(agent *host.Agent, x exchange) error {
 	args, err := host.DecodeArgs(x.body)
 	if err != nil {
 		return err
 	}
-	reply := x.agent.Call(x.Context(), host.Request{
+	reply := agent.Call(x.Context(), host.Request{
 		Tool: x.PathValue("tool"), Args: args,
 		Queued: func() { x.send(message{Queued: true}) }, Progress: func(text string) { x.send(message{Progress: cmp.Or(text, "working")}) },
 	})
@@ -227,12 +237,12 @@ type eventSender func(message)
 
 func (send eventSender) Emit(event reporters.Event) { send(message{Event: &event}) }
 
-func run(x exchange) error {
+func run(agent *host.Agent, x exchange) error {
 	var asked host.Run
 	if err := json.Unmarshal(x.body, &asked); err != nil {
 		return err
 	}
-	dir, err := x.agent.Play(x.Context(), asked, eventSender(x.send))
+	dir, err := agent.Play(x.Context(), asked, eventSender(x.send))
 	if err == nil {
 		x.send(message{Results: dir})
 	}

@@ -89,7 +89,7 @@ func newRig(with rigOptions) *rig {
 	r.url = server.URL
 	DeferCleanup(func() {
 		server.Close()
-		_, _ = r.host.Close()
+		_, _, _ = r.host.Close()
 		Expect(r.game.count(&r.game.closed, 0)).To(Equal(r.game.count(&r.game.opened, 0)), "every game is closed")
 	})
 	return r
@@ -104,7 +104,7 @@ func must[T any](value T, err error) T {
 // report ends the session.
 func (r *rig) report() reporters.Report {
 	GinkgoHelper()
-	must(r.host.Close())
+	Expect(r.host.Close()).Error().NotTo(HaveOccurred())
 	return r.ReportIn("out")
 }
 

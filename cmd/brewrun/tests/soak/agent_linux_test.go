@@ -150,7 +150,7 @@ func (r *round) playOnStdio() {
 		r.recover(call)
 	}
 	_ = hangUp()
-	if report := r.checkReport(out, r.finish(server), false); report != nil && len(report.Scenarios) > 0 {
+	if report := r.checkReport(out, r.finish(server)); report != nil && len(report.Scenarios) > 0 {
 		r.judgeSession(report.Scenarios[0])
 	}
 	r.checkRemains()

@@ -34,7 +34,7 @@ var _ = Describe("the soak's checks", func() {
 	It("catch wrong verdicts and missing reports", func() {
 		scripts := r.writeCampaign()
 		code := r.finish(r.start(r.Command("campaign.hcl")))
-		report := r.checkReport(out, code, true)
+		report := r.checkReport(out, code)
 		r.judge(report, scripts)
 		Expect(r.flaws).To(BeEmpty())
 
@@ -59,7 +59,7 @@ var _ = Describe("the soak's checks", func() {
 		caught(falseFailure)
 
 		Expect(os.Truncate(r.Path(out+"/"+reporters.JUnitFile), 100)).To(Succeed())
-		r.checkReport(out, code, true)
+		r.checkReport(out, code)
 		caught(noReport)
 	})
 

@@ -65,7 +65,7 @@ func (r *round) playCampaign() {
 		steps += one.steps
 	}
 	code := r.runAmbushed(r.recorded(1+r.random.IntN(steps*3/4)), r.moment()/10, "campaign.hcl", "--workers", pick(r.random, "1", "2"), "--retries", pick(r.random, "0", "1"))
-	if report := r.checkReport(out, code, true); report != nil {
+	if report := r.checkReport(out, code); report != nil {
 		r.judge(report, scripts)
 	}
 	r.checkRemains()
@@ -147,7 +147,7 @@ func (r *round) explore() {
 	const budget = 3 * time.Second
 	r.Write("campaign.hcl", r.declarations())
 	code := r.runAmbushed(isPlaying, 4*r.moment(), "explore", "campaign.hcl", "--budget", budget.String(), "--seed", fmt.Sprint(r.seed%1000), "--workers", pick(r.random, "1", "2"))
-	if report := r.checkReport(out, code, true); report != nil && len(report.Scenarios) == 1 {
+	if report := r.checkReport(out, code); report != nil && len(report.Scenarios) == 1 {
 		one := script{"session", r.games[0], 1}
 		attempts := r.timelines()[report.Scenarios[0].ID]
 		// Its one step is the search, and a blow near the end of that may hit copies that were done with.

@@ -41,10 +41,10 @@ func (r *round) events(dir string) (events []reporters.Event) {
 	return events
 }
 
-// checkReport reads a run's reports, which `brewrun report` writes after a kill. isVerdict says that the exit code is one.
-func (r *round) checkReport(dir string, code int, isVerdict bool) *reporters.Report {
+// checkReport reads a run's reports, which `brewrun report` writes after a kill.
+func (r *round) checkReport(dir string, code int) *reporters.Report {
 	if code == -1 && r.fault == killBrewrun {
-		code, isVerdict = r.finish(r.start(r.Command("report", dir))), true
+		code = r.finish(r.start(r.Command("report", dir)))
 	}
 	read := func(name string) []byte {
 		data, _ := os.ReadFile(r.Path(dir + "/" + name))
@@ -58,10 +58,8 @@ func (r *round) checkReport(dir string, code int, isVerdict bool) *reporters.Rep
 	switch {
 	case len(report.Scenarios) == 0 || !bytes.Contains(read(reporters.PageFile), []byte(report.Scenarios[len(report.Scenarios)-1].ID)):
 		r.flaw(noReport, "it has no scenarios, or the page lacks the last")
-	case isVerdict && (code == 0) != (report.Status == reporters.Passed):
+	case (code == 0) != (report.Status == reporters.Passed):
 		r.flaw(falsePass, "the exit code is %d, and the report says %s", code, report.Status)
-	case !isVerdict && code != 0:
-		r.flaw(falseFailure, "the server exited with %d", code)
 	}
 	r.outcome = string(report.Status)
 	if at := slices.IndexFunc(report.Scenarios, func(one reporters.ScenarioReport) bool { return one.Status != reporters.Passed }); at >= 0 {

@@ -79,7 +79,7 @@ func (s *soak) stopHost() {
 	h := s.host
 	s.host = nil
 	_ = h.running.Process.Signal(os.Interrupt)
-	h.checkReport(out, h.finish(h.running), false)
+	h.checkReport(out, h.finish(h.running))
 	h.checkRemains()
 }
 

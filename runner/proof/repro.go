@@ -1,7 +1,6 @@
-package agent
+package proof
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -20,35 +19,27 @@ const (
 	unverified  = "unverified"
 )
 
-// prove replays each bug and reports every finding, a fault that the agent kept quiet about included.
-func (t *turn) prove(ctx context.Context) (findings []reporters.Finding, err error) {
-	if t.route == nil {
-		return nil, nil
-	}
-	claims := t.route.claims
-	// The explorer has already reported what it found.
-	if fault := t.route.fault; fault != nil && !slices.Contains(claims, fault) && !fault.calls[len(fault.calls)-1].Def.Drives {
-		fault.Finding = reporters.Finding{
-			Kind: string(fault.failure.Code), Game: t.driver.Game.Setup.Game.Name, Location: fault.failure.Location, Message: fault.failure.Message, Fails: true,
-		}
-		claims = append(claims, fault)
-	}
-	for _, filed := range claims {
-		if filed.Fails {
-			err = cmp.Or(err, t.writeRepro(ctx, filed))
-			t.transcript.note(reporters.SaidReplay, filed.Replay+": "+filed.Message)
-		}
-		t.driver.Trace.Emit(reporters.Event{Type: reporters.FindingRecorded, Finding: &filed.Finding})
-		findings = append(findings, filed.Finding)
-	}
-	return findings, err
+// Prover proves the claims that were made on a player's game.
+type Prover struct {
+	*runner.Player
+	// Finished means that nobody needs the game as it stands, so one that exists only once may be reset.
+	Finished bool
 }
 
-func (t *turn) writeRepro(ctx context.Context, filed *claim) (err error) {
-	stage := t.driver.Game.Stage
+// Report puts a claim in the report, a bug with its repro and what became of replaying that.
+func (p Prover) Report(ctx context.Context, filed *Claim) (err error) {
+	if filed.Fails {
+		err = p.writeRepro(ctx, filed)
+	}
+	p.Trace.Emit(reporters.Event{Type: reporters.FindingRecorded, Finding: &filed.Finding})
+	return err
+}
+
+func (p Prover) writeRepro(ctx context.Context, filed *Claim) (err error) {
+	stage := p.Game.Stage
 	calls := withoutIdleReads(filed.calls)
 	comment := "This campaign fails until that is mended."
-	if filed.failure == nil {
+	if filed.Failure == nil {
 		comment = "This campaign goes to where that was reported. Add an assert that shows it."
 		calls = append(calls, stage.Steps.Find("observe").NewCall())
 	}
@@ -56,10 +47,10 @@ func (t *turn) writeRepro(ctx context.Context, filed *claim) (err error) {
 	title := reporters.OneLine(reporters.Clip(stage.Mask.Text(filed.Message), 300))
 	draft := hcl.Draft{
 		Path: filepath.Join(folder, "repro", reporters.Slug(title)+".hcl"), Comment: title + "\n" + comment,
-		Setup: t.driver.Game.Setup, Name: "repro: " + title, Rules: t.driver.Rules, Calls: calls,
+		Setup: p.Game.Setup, Name: "repro: " + title, Rules: p.Rules, Calls: calls,
 	}
 	var why string
-	filed.Replay, why = t.replay(ctx, draft, filed.failure)
+	filed.Replay, why = p.replay(ctx, draft, filed.Failure)
 	filed.Detail = strings.TrimSpace(filed.Detail + "\n" + why)
 	filed.Repro, err = stage.Output.StoreRepro(filepath.Base(draft.Path), draft.Text())
 	return err
@@ -85,25 +76,26 @@ func withoutIdleReads(calls []steps.Call) (kept []steps.Call) {
 }
 
 // replay plays the repro's own text from a fresh start. Only the same failure, at its last step, confirms it.
-func (t *turn) replay(ctx context.Context, draft hcl.Draft, wanted *engines.Error) (verdict, why string) {
+func (p Prover) replay(ctx context.Context, draft hcl.Draft, wanted *engines.Error) (verdict, why string) {
 	campaign, diags := draft.Load()
 	if len(diags) > 0 {
 		return unconfirmed, "Its steps do not stand as a campaign: " + diags[0].Detail
 	}
-	scenario, game := campaign.Scenarios[0], t.driver.Game
+	scenario, game := campaign.Scenarios[0], p.Game
 	script, _ := scenario.Script()
 	var failure *runner.Failure
 	switch setup := game.Setup; {
-	case !setup.Attached() && setup.Identity() == "" && (setup.Game.Instances != 1 || setup.Launch == nil):
+	case !setup.ExistsOnce():
 		fresh := game.Stage.NewGame(scenario.Setup)
 		_, failure = fresh.NewPlayer("replay", nil).PlayScenario(ctx, scenario, false)
 		_ = fresh.Close(ctx, false)
+	case !p.Finished:
+		return unverified, "It was not replayed: the game exists only once, and was still being played."
 	case setup.Game.Reset == nil || game.Broken() != nil:
 		return unverified, "It was not replayed: the game exists only once, and cannot be reset."
 	default:
-		// A bug ends the scenario, so no later step needs the game as the agent left it.
 		player := game.NewPlayer("replay", nil)
-		held, _ := t.driver.Turn()
+		held, _ := p.Turn()
 		player.Hold(held, nil)
 		player.Rules = scenario.Rules
 		if failure = player.Reset(ctx); failure == nil {
