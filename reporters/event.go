@@ -23,6 +23,7 @@ type EventType string
 // attempt come in order; those of different scenarios interleave.
 const (
 	RunStarted      EventType = "run-started"      // Start
+	MorePlanned     EventType = "planned"          // Planned; only in events.jsonl, after a long Start
 	AttemptStarted  EventType = "attempt-started"  // no payload
 	StepStarted     EventType = "step-started"     // Step, in part; for live views only, never stored
 	Progress        EventType = "progress"         // Text; for live views only, never stored
@@ -49,6 +50,7 @@ type Event struct {
 	Attempt  int    `json:"attempt,omitempty"`
 
 	Start      *Start      `json:"start,omitempty"`
+	Planned    []Scenario  `json:"planned,omitempty"`
 	Outcome    *Outcome    `json:"outcome,omitempty"`
 	Finding    *Finding    `json:"finding,omitempty"`
 	Said       *Said       `json:"said,omitempty"`
@@ -81,6 +83,8 @@ type Start struct {
 	// Platform is GOOS/GOARCH.
 	Platform  string     `json:"platform"`
 	Scenarios []Scenario `json:"scenarios"`
+	// More counts the scenarios that follow in MorePlanned events, which keep the lines of events.jsonl short.
+	More int `json:"more_scenarios,omitempty"`
 	// Folder is where the run wrote, seen from its working directory. The output folder fills it in.
 	Folder string `json:"folder,omitempty"`
 	// FailOnFlaky makes a flaky scenario fail the run.
@@ -307,4 +311,6 @@ type End struct {
 	DurationMS float64 `json:"duration_ms"`
 	// Errors kept the run from giving a verdict: a bad campaign, an empty selection, an interrupt.
 	Errors []Error `json:"errors,omitempty"`
+	// Report is the verdict, which an output folder adds for its live sinks.
+	Report *Report `json:"-" mask:"-"`
 }

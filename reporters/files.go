@@ -31,8 +31,8 @@ func comparedFiles(mismatches []Mismatch) (files []Evidence) {
 // Attachments lists what a failure left behind, the most telling file first and each file once.
 func (a Attempt) Attachments() []Evidence {
 	files := slices.Clone(a.Evidence)
-	if failed := a.Digest.Failed; failed != nil && a.Status.Broken() {
-		files = slices.Concat(comparedFiles(failed.Mismatches), files, failed.Evidence)
+	if failed := a.Digest.failed; failed != nil && a.Status.Broken() {
+		files = slices.Concat(failed.compared, files, failed.evidence)
 	}
 	listed := map[string]bool{}
 	return slices.DeleteFunc(files, func(file Evidence) bool {

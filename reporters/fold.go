@@ -2,54 +2,55 @@ package reporters
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
 )
 
 const (
-	digestLength = 50
 	// Any scenario may pass a broken link, and a run notes each once.
 	kindBrokenLink = "broken-link"
+	// mostReserved bounds the room that a stream can ask for before it has filled any.
+	mostReserved = 100_000
 )
 
-// Fold builds a Report from events. It keeps no steps, so its size follows the
-// number of scenarios. It is not safe for concurrent use.
+// Fold builds a Report from events. It keeps no steps and no previews, and well
+// under a kilobyte for a scenario that passes. It is not safe for concurrent use.
 type Fold struct {
-	head      Report
-	last      time.Time
-	scenarios []*played
-	byID      map[string]*played
-	coverage  map[string]*places
+	// Until it is judged, each scenario of the report has its attempts in the order that they came.
+	report   Report
+	last     time.Time
+	index    map[string]int
+	coverage map[string]*places
 	// ended says of each run in the stream whether its End was seen.
 	ended map[string]bool
 	// finders says which run first made each finding.
 	finders map[[6]string]string
 	// parts has an entry for each Start.
 	parts []part
-}
-
-type played struct {
-	Scenario
-	attempts []*Attempt
-	position int
+	// twice lists the scenarios that more than one run planned.
+	twice []string
+	// properties are those of the latest outcome, which the next one usually repeats.
+	properties map[string]string
 }
 
 // NewFold returns a Fold that has seen nothing.
 func NewFold() *Fold {
-	return &Fold{byID: map[string]*played{}, coverage: map[string]*places{}, ended: map[string]bool{}, finders: map[[6]string]string{}}
+	return &Fold{index: map[string]int{}, coverage: map[string]*places{}, ended: map[string]bool{}, finders: map[[6]string]string{}}
 }
 
 // Add takes in one event.
 func (f *Fold) Add(event Event) {
+	report := &f.report
 	if len(f.ended) == 0 {
-		f.head.Run, f.head.Shard, f.head.Started = event.Run, event.Shard, event.Time
+		report.Run, report.Shard, report.Started = event.Run, event.Shard, event.Time
 	}
-	if event.Shard != f.head.Shard {
-		f.head.Shard = ""
+	if event.Shard != report.Shard {
+		report.Shard = ""
 	}
-	if event.Time.Before(f.head.Started) {
-		f.head.Started = event.Time
+	if event.Time.Before(report.Started) {
+		report.Started = event.Time
 	}
 	if event.Time.After(f.last) {
 		f.last = event.Time
@@ -58,38 +59,62 @@ func (f *Fold) Add(event Event) {
 	switch {
 	case event.Start != nil:
 		f.start(event)
+	case event.Type == MorePlanned && len(f.parts) > 0:
+		f.plan(event.Planned)
 	case event.Type == AttemptStarted:
 		f.attempt(event).Started = event.Time
 	case event.Type == StepFinished && event.Step != nil:
 		f.attempt(event).digest(event.Step)
 	case event.Outcome != nil:
-		f.attempt(event).Outcome = *event.Outcome
+		f.finish(f.attempt(event), *event.Outcome)
 	case event.Finding != nil:
 		f.find(event)
 	case event.Coverage != nil:
 		f.cover(event.Coverage)
 	case event.Comparison != nil:
-		f.head.Comparison = event.Comparison
+		report.Comparison = event.Comparison
 	case event.End != nil:
-		f.head.DurationMS = max(f.head.DurationMS, event.End.DurationMS)
-		f.head.Errors = append(f.head.Errors, event.End.Errors...)
+		report.DurationMS = max(report.DurationMS, event.End.DurationMS)
+		report.Errors = append(report.Errors, event.End.Errors...)
 	}
 }
 
 func (f *Fold) start(event Event) {
-	start := event.Start
-	f.parts = append(f.parts, part{run: event.Run, shard: event.Shard, start: start, began: event.Time})
-	f.head.FailOnFlaky = f.head.FailOnFlaky || start.FailOnFlaky
-	f.head.Name = cmp.Or(f.head.Name, start.Name)
-	f.head.Brewrun = cmp.Or(f.head.Brewrun, start.Brewrun)
-	f.head.Platform = cmp.Or(f.head.Platform, start.Platform)
-	for i, scenario := range start.Scenarios {
+	start, report := event.Start, &f.report
+	f.parts = append(f.parts, part{run: event.Run, shard: event.Shard, brewrun: start.Brewrun, suite: *cmp.Or(start.Suite, &Suite{}), began: event.Time})
+	report.FailOnFlaky = report.FailOnFlaky || start.FailOnFlaky
+	report.Name = cmp.Or(report.Name, start.Name)
+	report.Brewrun = cmp.Or(report.Brewrun, start.Brewrun)
+	report.Platform = cmp.Or(report.Platform, start.Platform)
+	report.Scenarios = slices.Grow(report.Scenarios, len(start.Scenarios)+min(max(start.More, 0), mostReserved))
+	f.plan(start.Scenarios)
+}
+
+func (f *Fold) plan(scenarios []Scenario) {
+	part := &f.parts[len(f.parts)-1]
+	var source *Source
+	for _, scenario := range scenarios {
+		// The scenarios of one for_each share their source.
+		if source == nil || scenario.Source == nil || *source != *scenario.Source {
+			source = scenario.Source
+		}
 		planned := f.scenario(scenario.ID)
-		planned.Scenario = scenario
-		if start.Suite != nil && i < len(start.Suite.Positions) {
-			planned.position = start.Suite.Positions[i]
+		if planned.part > 0 && f.parts[planned.part-1].run != part.run {
+			f.twice = append(f.twice, scenario.Title())
+		}
+		planned.Scenario, planned.Source, planned.part = scenario, source, len(f.parts)
+		if positions := &part.suite.Positions; len(*positions) > 0 {
+			planned.position, *positions = (*positions)[0], (*positions)[1:]
 		}
 	}
+}
+
+func (f *Fold) finish(attempt *Attempt, outcome Outcome) {
+	if !maps.Equal(f.properties, outcome.Properties) {
+		f.properties = outcome.Properties
+	}
+	outcome.Properties, outcome.Evidence = f.properties, withoutPreviews(outcome.Evidence)
+	attempt.Outcome = outcome
 }
 
 // find lists a fault once, however many shards came across it. A verdict that a scenario gave is its own.
@@ -100,66 +125,52 @@ func (f *Fold) find(event Event) {
 		f.finders[same] = event.Run
 	}
 	if f.finders[same] == event.Run || found.Replay == "" && found.Kind != kindBrokenLink {
-		f.head.Findings = append(f.head.Findings, ReportedFinding{Finding: found, Scenario: event.Scenario})
+		f.report.Findings = append(f.report.Findings, ReportedFinding{Finding: found, Scenario: event.Scenario})
 	}
 }
 
-func (f *Fold) scenario(id string) *played {
-	if f.byID[id] == nil {
-		f.byID[id] = &played{Scenario: Scenario{ID: id, Name: id}}
-		f.scenarios = append(f.scenarios, f.byID[id])
+// scenario returns a pointer that holds until the next scenario is added.
+func (f *Fold) scenario(id string) *ScenarioReport {
+	at, known := f.index[id]
+	if !known {
+		at = len(f.report.Scenarios)
+		f.index[id] = at
+		f.report.Scenarios = append(f.report.Scenarios, ScenarioReport{Scenario: Scenario{ID: id, Name: id}, arrival: at})
 	}
-	return f.byID[id]
+	return &f.report.Scenarios[at]
 }
 
 func (f *Fold) attempt(event Event) *Attempt {
 	scenario, number := f.scenario(event.Scenario), max(event.Attempt, 1)
-	for _, attempt := range slices.Backward(scenario.attempts) {
-		if attempt.Number == number {
-			return attempt
+	if scenario.Number = cmp.Or(scenario.Number, number); scenario.Number == number {
+		return &scenario.Attempt
+	}
+	for i := len(scenario.OtherAttempts) - 1; i >= 0; i-- {
+		if scenario.OtherAttempts[i].Number == number {
+			return &scenario.OtherAttempts[i]
 		}
 	}
-	attempt := &Attempt{Number: number}
-	scenario.attempts = append(scenario.attempts, attempt)
-	return attempt
+	scenario.OtherAttempts = append(scenario.OtherAttempts, Attempt{Number: number})
+	return &scenario.OtherAttempts[len(scenario.OtherAttempts)-1]
 }
 
-func (a *Attempt) digest(step *Step) {
-	a.StepCount++
-	digest := &a.Digest
-	digest.Cases = append(digest.Cases, step.Cases...)
-	if step.Status.Broken() {
-		digest.Failed = &Step{Error: step.Error, Evidence: step.Evidence, Mismatches: step.Mismatches}
-		digest.firstFailed = cmp.Or(digest.firstFailed, digest.Failed)
-	}
-	for _, evidence := range step.Evidence {
-		if len(digest.Images) < digestLength && (evidence.Kind == EvidenceImage || evidence.Kind == EvidenceSheet) {
-			digest.Images = append(digest.Images, evidence)
-		}
-	}
-	for _, note := range step.Notes {
-		if len(digest.Notes) < digestLength && !slices.Contains(digest.Notes, note) {
-			digest.Notes = append(digest.Notes, note)
-		}
-	}
-}
-
-// Scenario is the verdict so far on one scenario.
-func (f *Fold) Scenario(id string) ScenarioReport { return f.scenario(id).verdict() }
-
-// Report is the report so far.
+// Report judges the events so far. The Fold must not be used afterwards.
 func (f *Fold) Report() *Report {
-	report := f.head
+	report := f.report
 	report.Version, report.Generator = FormatVersion, Generator
-	report.Errors = slices.Clone(report.Errors)
 	report.Findings = append([]ReportedFinding{}, report.Findings...)
 	report.Coverage = map[string]CoverageReport{}
 	for game, seen := range f.coverage {
 		report.Coverage[game] = seen.report()
 	}
-	report.Scenarios = make([]ScenarioReport, len(f.scenarios))
-	for i, scenario := range slices.SortedStableFunc(slices.Values(f.scenarios), func(a, b *played) int { return a.position - b.position }) {
-		report.Scenarios[i] = scenario.verdict()
+	if report.Scenarios == nil {
+		report.Scenarios = []ScenarioReport{}
+	}
+	slices.SortFunc(report.Scenarios, func(a, b ScenarioReport) int {
+		return cmp.Or(cmp.Compare(a.position, b.position), cmp.Compare(a.arrival, b.arrival))
+	})
+	for i := range report.Scenarios {
+		report.Scenarios[i].judge()
 	}
 	if !f.finished() {
 		report.DurationMS = float64(f.last.Sub(report.Started).Milliseconds())
@@ -168,18 +179,13 @@ func (f *Fold) Report() *Report {
 		})
 	}
 	if len(f.ended) > 1 {
-		report.Errors = append(report.Errors, checkParts(f.parts)...)
+		report.Errors = append(report.Errors, checkParts(f.parts, f.twice)...)
 	}
 	// One shard may draw nothing to play; the merged report is the judge of that.
-	report.judge(report.Shard != "" && len(f.parts) == 1 && f.parts[0].suite().Playable > 0)
+	report.judge(report.Shard != "" && len(f.parts) == 1 && f.parts[0].suite.Playable > 0)
 	return &report
 }
 
 func (f *Fold) finished() bool {
-	for _, ended := range f.ended {
-		if !ended {
-			return false
-		}
-	}
-	return len(f.ended) > 0
+	return len(f.ended) > 0 && !slices.Contains(slices.Collect(maps.Values(f.ended)), false)
 }

@@ -7,24 +7,30 @@ import (
 )
 
 // WriteJSON writes report.json, holding one step in memory at a time.
-func (r *Recording) WriteJSON(out *bufio.Writer) error {
+func (r *Recording) WriteJSON(out *bufio.Writer) error { return r.write(out, r.WriteSteps) }
+
+// WriteOutline writes report.json with an empty list of steps for each attempt.
+func (r *Recording) WriteOutline(out *bufio.Writer) error {
+	return r.write(out, func(out *bufio.Writer, _ Attempt) error { return closeWith(out, "[]", nil) })
+}
+
+func (r *Recording) write(out *bufio.Writer, steps func(*bufio.Writer, Attempt) error) error {
+	// open leaves the object of fields, which hold the attempt, open after its steps.
+	open := func(fields any, attempt *Attempt) error {
+		return errors.Join(r.restorePreviews(attempt), openObject(out, fields, "steps"), steps(out, *attempt))
+	}
 	head := *r.Report
 	head.Scenarios = nil
-	err := openObject(out, head, "scenarios")
-	return errors.Join(err, writeArray(out, r.Scenarios, "}\n", func(scenario ScenarioReport) error {
+	return closeWith(out, "}\n", errors.Join(openObject(out, head, "scenarios"), WriteArray(out, r.Scenarios, func(scenario ScenarioReport) error {
 		others := scenario.OtherAttempts
 		scenario.OtherAttempts = nil
-		if err := errors.Join(openObject(out, scenario, "steps"), r.WriteSteps(out, scenario.Attempt)); err != nil {
-			return err
+		err := open(&scenario, &scenario.Attempt)
+		if err == nil && len(others) > 0 {
+			_, _ = out.WriteString(`,"other_attempts":`)
+			err = WriteArray(out, others, func(attempt Attempt) error { return closeWith(out, "}", open(&attempt, &attempt)) })
 		}
-		if len(others) == 0 {
-			return out.WriteByte('}')
-		}
-		_, _ = out.WriteString(`,"other_attempts":`)
-		return writeArray(out, others, "}", func(attempt Attempt) error {
-			return errors.Join(openObject(out, attempt, "steps"), r.WriteSteps(out, attempt), out.WriteByte('}'))
-		})
-	}))
+		return closeWith(out, "}", err)
+	})))
 }
 
 // openObject writes an object's fields and the key of one more, whose value the caller streams.
@@ -38,7 +44,16 @@ func openObject(out *bufio.Writer, fields any, key string) error {
 	return err
 }
 
-func writeArray[T any](out *bufio.Writer, items []T, after string, write func(T) error) error {
+// closeWith also returns any earlier failure to write, since a bufio.Writer repeats its first error.
+func closeWith(out *bufio.Writer, text string, err error) error {
+	if err == nil {
+		_, err = out.WriteString(text)
+	}
+	return err
+}
+
+// WriteArray streams a JSON array, with each item on a line of its own.
+func WriteArray[T any](out *bufio.Writer, items []T, write func(T) error) error {
 	_ = out.WriteByte('[')
 	for i, item := range items {
 		if i > 0 {
@@ -49,6 +64,5 @@ func writeArray[T any](out *bufio.Writer, items []T, after string, write func(T)
 			return err
 		}
 	}
-	_, err := out.WriteString("]" + after)
-	return err
+	return out.WriteByte(']')
 }

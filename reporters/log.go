@@ -7,79 +7,60 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 )
 
-const stepKey = `"step":`
+// LongestLine is the limit on one event, in bytes.
+const LongestLine = 128 << 20
 
-// span places one step in events.jsonl.
-type span struct{ offset, length int64 }
-
-// ReadEvents calls visit with each event of a stream and its line. A last line
-// that was cut short, as by a kill, is left out.
-func ReadEvents(stream io.Reader, visit func(event Event, line []byte) error) error {
-	lines := bufio.NewReaderSize(stream, 1<<16)
-	for number := 1; ; number++ {
-		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		var event Event
-		if err := json.Unmarshal(line, &event); err != nil {
-			return fmt.Errorf("line %d of %s is damaged: %w", number, EventsFile, err)
-		}
-		if event.Version != FormatVersion {
-			return fmt.Errorf("line %d of %s has format version %d, and this brewrun reads version %d", number, EventsFile, event.Version, FormatVersion)
-		}
-		if err := visit(event, line); err != nil {
-			return err
-		}
-	}
+// Line is an event's place in events.jsonl.
+type Line struct {
+	Number int
+	// Text has no line ending, and holds only until the next line is read.
+	Text   []byte
+	offset int64
 }
 
-// Recording is a report whose steps stay on disk until they are written out.
-type Recording struct {
-	*Report
-	events io.ReaderAt
-}
-
-// Load folds a stored event stream, which must stay open while the Recording is used.
-func Load(events io.ReaderAt) (*Recording, error) {
-	fold, offset := NewFold(), int64(0)
-	err := ReadEvents(io.NewSectionReader(events, 0, math.MaxInt64), func(event Event, line []byte) error {
-		fold.Add(event)
-		if event.Type == StepFinished && event.Step != nil {
-			start, end := bytes.Index(line, []byte(stepKey+"{"))+len(stepKey), bytes.LastIndexByte(line, '}')
-			if start < len(stepKey) || !json.Valid(line[start:end]) {
-				return fmt.Errorf("%s has been reformatted since brewrun wrote it", EventsFile)
-			}
-			digest := &fold.attempt(event).Digest
-			digest.steps = append(digest.steps, span{offset + int64(start), int64(end - start)})
+// ReadEvents calls visit with each event of a stream. A last line that was cut short, as by a kill, is left out.
+func ReadEvents(stream io.Reader, visit func(event Event, line Line) error) error {
+	lines, length := bufio.NewScanner(stream), 0
+	lines.Buffer(make([]byte, 1<<16), LongestLine)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, text, err := bufio.ScanLines(data, atEOF)
+		if length = advance; advance > 0 && data[advance-1] != '\n' && !json.Valid(text) {
+			return advance, nil, err
 		}
-		offset += int64(len(line))
-		return nil
+		return advance, text, err
 	})
-	return &Recording{Report: fold.Report(), events: events}, err
-}
-
-// WriteSteps writes an attempt's steps as a JSON array, one to a line.
-func (r *Recording) WriteSteps(out *bufio.Writer, attempt Attempt) error {
-	_ = out.WriteByte('[')
-	var step []byte
-	for i, at := range attempt.Digest.steps {
-		step = slices.Grow(step[:0], int(at.length))[:at.length]
-		if _, err := r.events.ReadAt(step, at.offset); err != nil {
+	line := Line{Number: 1}
+	for ; lines.Scan(); line.Number, line.offset = line.Number+1, line.offset+int64(length) {
+		if line.Text = lines.Bytes(); len(bytes.TrimSpace(line.Text)) == 0 {
+			continue
+		}
+		event, err := line.decode()
+		if err == nil {
+			err = visit(event, line)
+		}
+		if err != nil {
 			return err
 		}
-		if i > 0 {
-			_ = out.WriteByte(',')
-		}
-		_ = out.WriteByte('\n')
-		_, _ = out.Write(step)
 	}
-	// A bufio.Writer repeats its first error.
-	return out.WriteByte(']')
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d of %s is longer than the limit of %d MiB", line.Number, EventsFile, LongestLine>>20)
+	}
+	return lines.Err()
+}
+
+func (l Line) decode() (event Event, err error) {
+	// A later version may well have fields that do not fit, so its number is the better news.
+	switch err = json.Unmarshal(l.Text, &event); {
+	case event.Version > FormatVersion:
+		return event, fmt.Errorf("line %d of %s has format version %d, and this brewrun reads version %d", l.Number, EventsFile, event.Version, FormatVersion)
+	case err != nil && l.Number == 1:
+		return event, fmt.Errorf("line 1 of %s is damaged, or the file was saved again with a byte order mark or as UTF-16: %w", EventsFile, err)
+	case err != nil:
+		return event, fmt.Errorf("line %d of %s is damaged: %w", l.Number, EventsFile, err)
+	case event.Version != FormatVersion:
+		return event, fmt.Errorf("line %d of %s is damaged: it has no format version", l.Number, EventsFile)
+	}
+	return event, nil
 }

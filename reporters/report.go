@@ -67,6 +67,9 @@ type ScenarioReport struct {
 	Attempt
 	// OtherAttempts are the rest, in order.
 	OtherAttempts []Attempt `json:"other_attempts,omitempty"`
+
+	// A Fold orders scenarios by their position in the suite, and then by arrival. part counts its Starts from 1.
+	position, arrival, part int
 }
 
 // Attempt is one try at a scenario.
@@ -79,19 +82,6 @@ type Attempt struct {
 	Steps []Step `json:"steps,omitzero"`
 
 	Digest Digest `json:"-"`
-}
-
-// Digest is the little that a Fold keeps of an attempt's steps.
-type Digest struct {
-	// Images are the first captures and contact sheets.
-	Images []Evidence
-	// Failed is the step that failed the attempt.
-	Failed *Step
-	Notes  []Note
-	Cases  []Case
-
-	firstFailed *Step
-	steps       []span
 }
 
 // ReportedFinding is a finding with the scenario that made it.

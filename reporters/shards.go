@@ -9,9 +9,9 @@ import (
 
 // part is one Start in a stream that joins several runs.
 type part struct {
-	run, shard string
-	start      *Start
-	began      time.Time
+	run, shard, brewrun string
+	suite               Suite
+	began               time.Time
 }
 
 // A digest may miss files that a game loads from elsewhere, so it vouches for shards only within this time.
@@ -19,7 +19,7 @@ const longestShardGap = 12 * time.Hour
 
 // estranged says why two shards of one suite are not known to have been started together, if they are not.
 func (p part) estranged(other part) string {
-	mine, theirs := p.suite(), other.suite()
+	mine, theirs := p.suite, other.suite
 	switch {
 	case mine.Batch != theirs.Batch:
 		return fmt.Sprintf("are from different batches, %q and %q", mine.Batch, theirs.Batch)
@@ -35,20 +35,13 @@ func (p part) estranged(other part) string {
 	return ""
 }
 
-func (p part) suite() Suite {
-	if p.start.Suite == nil {
-		return Suite{}
-	}
-	return *p.start.Suite
-}
-
 func (p part) total() string {
 	_, total, _ := strings.Cut(p.shard, "/")
 	return total
 }
 
 // checkParts finds what keeps joined runs from being one whole run.
-func checkParts(parts []part) []Error {
+func checkParts(parts []part, plannedTwice []string) []Error {
 	var problems []Error
 	report := func(code, hint, format string, args ...any) {
 		problems = append(problems, Error{Code: code, Message: fmt.Sprintf(format, args...), Hint: hint})
@@ -64,7 +57,7 @@ func checkParts(parts []part) []Error {
 		}
 		if present[p.shard] {
 			report(CodeDuplicateShard, "Give each shard's folder once.", "Shard %s is there twice.", p.shard)
-		} else if p.total() != first.total() || p.suite().Fingerprint != first.suite().Fingerprint || p.start.Brewrun != first.start.Brewrun {
+		} else if p.total() != first.total() || p.suite.Fingerprint != first.suite.Fingerprint || p.brewrun != first.brewrun {
 			report(CodeMismatchedShard, "Give every shard the same brewrun, campaigns, variables, selection, history and number of shards.",
 				"Shards %s and %s are not parts of the same run.", first.shard, p.shard)
 		} else if why := first.estranged(p); why != "" {
@@ -78,8 +71,8 @@ func checkParts(parts []part) []Error {
 			report(CodeMissingShard, "Merge the folders of all the shards.", "No results for shard %s.", Clip(strings.Join(missing, ", "), 200))
 		}
 	}
-	if twice := plannedTwice(parts); len(problems) == 0 && len(twice) > 0 {
-		report(CodeDuplicateShard, "Only runs of different scenarios can be merged.", "More than one run played %s.", List(twice))
+	if len(problems) == 0 && len(plannedTwice) > 0 {
+		report(CodeDuplicateShard, "Only runs of different scenarios can be merged.", "More than one run played %s.", List(plannedTwice))
 	}
 	return problems
 }
@@ -95,17 +88,4 @@ func missingShards(total string, present map[string]bool) (missing []string) {
 		}
 	}
 	return missing
-}
-
-func plannedTwice(parts []part) (titles []string) {
-	runOf := map[string]string{}
-	for _, p := range parts {
-		for _, scenario := range p.start.Scenarios {
-			if run, planned := runOf[scenario.ID]; planned && run != p.run {
-				titles = append(titles, scenario.Title())
-			}
-			runOf[scenario.ID] = p.run
-		}
-	}
-	return titles
 }

@@ -5,27 +5,22 @@ import (
 	"slices"
 )
 
-// verdict picks the deciding attempt: the last if it passed, else the first
+// judge brings the deciding attempt forward: the last if it passed, else the first
 // that shows a fault in the game, else the first.
-func (p *played) verdict() ScenarioReport {
-	attempts := make([]Attempt, max(len(p.attempts), 1))
-	for i, attempt := range p.attempts {
-		attempts[i] = *attempt
-	}
+func (s *ScenarioReport) judge() {
+	attempts := append([]Attempt{s.Attempt}, s.OtherAttempts...)
 	for i := range attempts {
-		attempts[i].conclude(p.Source)
+		attempts[i].conclude(s.Source)
 	}
 	deciding := len(attempts) - 1
 	if attempts[deciding].Status != Passed {
 		deciding = max(0, slices.IndexFunc(attempts, func(a Attempt) bool { return a.Status == Failed }))
 	}
-	report := ScenarioReport{Scenario: p.Scenario, Attempt: attempts[deciding]}
-	report.OtherAttempts = slices.Delete(attempts, deciding, deciding+1)
-	report.Retrying = false
-	if report.Status == Passed && slices.ContainsFunc(report.OtherAttempts, func(a Attempt) bool { return a.Status.Broken() }) {
-		report.Status = Flaky
+	s.Attempt = attempts[deciding]
+	s.OtherAttempts, s.Retrying = append(s.OtherAttempts[:0], slices.Delete(attempts, deciding, deciding+1)...), false
+	if s.Status == Passed && slices.ContainsFunc(s.OtherAttempts, func(a Attempt) bool { return a.Status.Broken() }) {
+		s.Status = Flaky
 	}
-	return report
 }
 
 // conclude makes an attempt with no known outcome errored, and gives every broken one an error.
@@ -36,12 +31,12 @@ func (a *Attempt) conclude(source *Source) {
 		a.Error = &Error{Code: CodeUnfinished, Message: "The scenario did not finish.", Source: source}
 	}
 	// Play goes on after a mismatched baseline and into teardown, while an agent may fail steps and then recover.
-	if first := a.Digest.firstFailed; first != nil && first.Error != nil && a.Error != nil && first.Error.Message == a.Error.Message {
-		a.Digest.Failed = first
+	if first := a.Digest.firstFailed; first != nil && first.err != nil && a.Error != nil && first.err.Message == a.Error.Message {
+		a.Digest.failed = first
 	}
 	if a.Status.Broken() && a.Error == nil {
-		if a.Digest.Failed != nil {
-			a.Error = a.Digest.Failed.Error
+		if a.Digest.failed != nil {
+			a.Error = a.Digest.failed.err
 		}
 		a.Error = cmp.Or(a.Error, &Error{Code: string(a.Status), Message: "The scenario " + string(a.Status) + ".", Source: source})
 	}
@@ -74,6 +69,13 @@ func (r *Report) judge(mayBeIdle bool) {
 		r.Status = Errored
 	default:
 		r.Status = Passed
+	}
+}
+
+// Doubt adds errors that came to light after the verdict, which is then no pass.
+func (r *Report) Doubt(errs ...Error) {
+	if r.Errors = append(r.Errors, errs...); len(errs) > 0 && r.Status == Passed {
+		r.Status = Errored
 	}
 }
 

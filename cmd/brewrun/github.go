@@ -13,14 +13,11 @@ import (
 func onGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
 // githubSink tells GitHub of a live run once it has finished.
-type githubSink struct {
-	app  *app
-	fold *reporters.Fold
-}
+type githubSink struct{ app *app }
 
 func (s githubSink) Emit(event reporters.Event) {
-	if s.fold.Add(event); event.End != nil {
-		s.app.tellGitHub(s.fold.Report())
+	if event.End != nil {
+		s.app.tellGitHub(event.End.Report)
 	}
 }
 

@@ -90,8 +90,8 @@ func (a *app) compare(oldPath, newPath string, asJSON bool) error {
 			return err
 		}
 	}
-	if len(past.Records) > 0 {
-		if comparison = history.Compare(past.Records, now); comparison == nil {
+	if past.Len() > 0 {
+		if comparison = past.Compare(now); comparison == nil {
 			return fmt.Errorf("the history %s has no earlier run of these scenarios", oldPath)
 		}
 	} else {
@@ -99,7 +99,7 @@ func (a *app) compare(oldPath, newPath string, asJSON bool) error {
 		if err != nil {
 			return err
 		}
-		comparison = history.Against([]history.Record{before}, now)
+		comparison = history.Between(before, now)
 	}
 	if asJSON {
 		err = a.printJSON(comparison)

@@ -7,8 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brewrun/brewrun/engines"
-	"github.com/brewrun/brewrun/reporters"
-	"github.com/brewrun/brewrun/reporters/console"
 	"github.com/brewrun/brewrun/reporters/output"
 	"github.com/brewrun/brewrun/runner"
 	"github.com/brewrun/brewrun/runner/host"
@@ -47,15 +45,6 @@ func findHost(campaigns []string, identity host.Identity) (*serve.Client, error)
 	return &serve.Client{Address: address, Identity: identity}, err
 }
 
-// progressOnly keeps a console from giving the verdict, which comes from the merged reports.
-type progressOnly struct{ reporters.Sink }
-
-func (p progressOnly) Emit(event reporters.Event) {
-	if event.End == nil {
-		p.Sink.Emit(event)
-	}
-}
-
 // playJoined has the shared host play a suite on its games, and takes the results into the output folder.
 func (a *app) playJoined(ctx context.Context, s suite, flags runFlags) error {
 	options, err := a.loadOptions(flags.load)
@@ -72,7 +61,7 @@ func (a *app) playJoined(ctx context.Context, s suite, flags runFlags) error {
 	var results string
 	client, err := findHost(run.Paths, host.Identity{Name: runName(s.campaigns)})
 	if err == nil {
-		results, err = client.Play(ctx, run, progressOnly{console.New(console.Options{Stdout: a.stdout, Stderr: a.stderr, Dir: flags.stage.out})})
+		results, err = client.Play(ctx, run, a.console(flags.stage))
 	}
 	if err != nil {
 		_ = a.reportRefusal(s.campaigns, flags, *runner.ReportedError(engines.AsError(err, engines.CodeBadArguments), nil))

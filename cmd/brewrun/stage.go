@@ -54,7 +54,7 @@ func (a *app) openStage(flags stageFlags, options output.Options) (*runner.Stage
 		options.Live = append(options.Live, spans)
 	}
 	if onGitHub() {
-		options.Live = append(options.Live, githubSink{a, reporters.NewFold()})
+		options.Live = append(options.Live, githubSink{a})
 	}
 	folder, err := output.Open(flags.out, options)
 	if err != nil {

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -27,25 +28,25 @@ type console struct {
 	mu       sync.Mutex
 	results  *results
 	progress *screen
-	fold     *reporters.Fold
 	titles   map[string]string
+	// open folds the outcomes of each scenario that is not over yet.
+	open map[string]*reporters.Fold
 
 	planned, done, broken int
 	shown                 time.Time
 }
 
-// New returns a sink that prints progress as it comes, and the results at RunFinished.
+// New returns a sink that prints progress as it comes, and the results at a RunFinished that brings its report.
 func New(options Options) reporters.Sink {
 	return &console{
 		results: &results{screen: newScreen(options.Stdout), dir: options.Dir}, progress: newScreen(options.Stderr),
-		fold: reporters.NewFold(), titles: map[string]string{},
+		open: map[string]*reporters.Fold{}, titles: map[string]string{},
 	}
 }
 
 func (c *console) Emit(event reporters.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.fold.Add(event)
 	switch {
 	case event.Start != nil:
 		c.start(event)
@@ -60,9 +61,9 @@ func (c *console) Emit(event reporters.Event) {
 		c.said(*event.Said)
 	case event.Outcome != nil:
 		c.finish(event)
-	case event.End != nil:
+	case event.End != nil && event.End.Report != nil:
 		c.progress.clear()
-		c.results.print(c.fold.Report())
+		c.results.print(event.End.Report)
 	}
 }
 
@@ -120,15 +121,25 @@ func (c *console) status(event reporters.Event, what string) {
 	c.progress.status("  [" + count + "] " + c.doing(event, what))
 }
 
+// verdict is the status of the scenario whose attempt has ended; flaky while another is to come.
+func (c *console) verdict(event reporters.Event) reporters.Status {
+	fold := cmp.Or(c.open[event.Scenario], reporters.NewFold())
+	if fold.Add(event); event.Outcome.Retrying {
+		c.open[event.Scenario] = fold
+		return reporters.Flaky
+	}
+	delete(c.open, event.Scenario)
+	return fold.Report().Scenarios[0].Status
+}
+
 func (c *console) finish(event reporters.Event) {
-	scenario := c.fold.Scenario(event.Scenario)
-	status, remark := scenario.Status, reporters.Duration(event.Outcome.DurationMS)
+	status, remark := c.verdict(event), reporters.Duration(event.Outcome.DurationMS)
 	switch {
 	case event.Outcome.Retrying:
-		status, remark = reporters.Flaky, fmt.Sprintf("attempt %d %s, trying again", event.Attempt, event.Outcome.Status)
+		remark = fmt.Sprintf("attempt %d %s, trying again", event.Attempt, event.Outcome.Status)
 		c.done--
 	case status == reporters.Skipped:
-		remark = "skipped: " + scenario.Reason
+		remark = "skipped: " + event.Outcome.Reason
 	case status == reporters.Passed && event.Outcome.Warning != "":
 		status, remark = warned, "warning: "+reporters.Clip(event.Outcome.Warning, 300)
 	case status != reporters.Passed:
@@ -137,6 +148,6 @@ func (c *console) finish(event reporters.Event) {
 	if c.done++; status.Broken() {
 		c.broken++
 	}
-	c.progress.line(fmt.Sprintf("  %s %s %s", c.progress.mark(status), reporters.OneLine(scenario.Title()),
+	c.progress.line(fmt.Sprintf("  %s %s %s", c.progress.mark(status), reporters.OneLine(cmp.Or(c.titles[event.Scenario], event.Scenario)),
 		c.progress.paint("("+reporters.OneLine(remark)+")", color.Faint)))
 }

@@ -14,7 +14,9 @@ import (
 
 func printed(play func(sink reporters.Sink)) (stdout, stderr string) {
 	var results, progress strings.Builder
-	play(console.New(console.Options{Stdout: &results, Stderr: &progress, Dir: "out"}))
+	sink := console.New(console.Options{Stdout: &results, Stderr: &progress, Dir: "out"})
+	play(sink)
+	sink.Emit(reporters.Event{End: &reporters.End{Report: reporttest.Report(play)}})
 	return filepath.ToSlash(results.String()), progress.String()
 }
 

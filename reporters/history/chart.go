@@ -8,23 +8,26 @@ import (
 
 const chartedRuns = 30
 
-// chart fills in the trend of the last runs, of which the very last is the one being reported.
-func chart(c *reporters.Comparison, runs []Record) {
-	runs = runs[max(0, len(runs)-chartedRuns):]
-	c.Past = map[string]reporters.Past{}
-	for _, result := range runs[len(runs)-1].Scenarios {
-		c.Past[result.ID] = reporters.Past{Statuses: make([]reporters.Status, len(runs)), DurationsMS: make([]float64, len(runs))}
+// chart fills in the trend of the last of the earlier runs, and then of the one being reported.
+func (r *Runs) chart(c *reporters.Comparison, earlier []int, now Record) {
+	earlier = earlier[max(0, len(earlier)-chartedRuns+1):]
+	for _, run := range earlier {
+		c.Trend = append(c.Trend, r.heads[run].point())
 	}
-	for i, run := range runs {
-		point := reporters.TrendPoint{Started: run.Started, Status: run.Status, DurationMS: run.DurationMS, Totals: run.Totals}
-		for _, seen := range run.Coverage {
-			point.Visited, point.Places = point.Visited+seen.Visited, point.Places+seen.Total
+	c.Trend, c.Past = append(c.Trend, now.point()), make(map[string]reporters.Past, len(now.Scenarios))
+	for _, latest := range now.Scenarios {
+		past := reporters.Past{Statuses: make([]reporters.Status, len(c.Trend)), DurationsMS: make([]float64, len(c.Trend))}
+		for i, result := range append(r.during(earlier, latest.ID), latest) {
+			past.Statuses[i], past.DurationsMS[i] = result.Status, math.Round(result.DurationMS)
 		}
-		c.Trend = append(c.Trend, point)
-		for _, result := range run.Scenarios {
-			if past, current := c.Past[result.ID]; current {
-				past.Statuses[i], past.DurationsMS[i] = result.Status, math.Round(result.DurationMS)
-			}
-		}
+		c.Past[latest.ID] = past
 	}
+}
+
+func (r Record) point() reporters.TrendPoint {
+	point := reporters.TrendPoint{Started: r.Started, Status: r.Status, DurationMS: r.DurationMS, Totals: r.Totals}
+	for _, seen := range r.Coverage {
+		point.Visited, point.Places = point.Visited+seen.Visited, point.Places+seen.Total
+	}
+	return point
 }

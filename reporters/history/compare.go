@@ -20,21 +20,31 @@ const (
 const unsteadyFlips = 4
 
 // Compare says how a run differs from the earlier runs of any of its scenarios. It is nil if there are none.
-func Compare(records []Record, now Record) *reporters.Comparison {
-	current := results(now)
-	earlier := slices.DeleteFunc(slices.Clone(records), func(record Record) bool {
-		related := record.Name == now.Name || slices.ContainsFunc(record.Scenarios, func(r Result) bool { return current[r.ID].ID != "" })
-		return !related || !record.Started.Before(now.Started)
+func (r *Runs) Compare(now Record) *reporters.Comparison {
+	related := make([]bool, r.Len())
+	for _, result := range now.Scenarios {
+		for _, one := range r.samples[result.ID] {
+			related[one.run] = true
+		}
+	}
+	earlier := slices.DeleteFunc(r.all(), func(run int) bool {
+		return !related[run] && r.heads[run].Name != now.Name || !r.heads[run].Started.Before(now.Started)
 	})
 	if len(earlier) == 0 {
 		return nil
 	}
-	return Against(earlier, now)
+	return r.against(earlier, now)
 }
 
-// Against compares a run with the given ones, of which there is at least one, oldest first.
-func Against(earlier []Record, now Record) *reporters.Comparison {
-	last := earlier[len(earlier)-1]
+// Between compares two runs, whatever they played and whichever came first.
+func Between(before, now Record) *reporters.Comparison {
+	var runs Runs
+	runs.Take(before)
+	return runs.against(runs.all(), now)
+}
+
+func (r *Runs) against(earlier []int, now Record) *reporters.Comparison {
+	last := r.heads[earlier[len(earlier)-1]]
 	none := []reporters.Shift{}
 	c := &reporters.Comparison{
 		Since: last.Started, NewFailures: none, StillFailing: none, Fixed: none, Flaky: none, Slower: none, Added: none, NotPlayed: none,
@@ -43,15 +53,14 @@ func Against(earlier []Record, now Record) *reporters.Comparison {
 	for _, message := range now.Errors {
 		c.NewFailures = append(c.NewFailures, reporters.Shift{Title: "The run", Detail: message})
 	}
-	past := byScenario(earlier)
+	played := map[string]bool{}
 	for _, result := range now.Scenarios {
-		if result.Status != reporters.Skipped {
-			classify(c, result, past[result.ID])
+		if played[result.ID] = !result.unplayed(); played[result.ID] {
+			classify(c, result, slices.DeleteFunc(r.during(earlier, result.ID), Result.unplayed))
 		}
 	}
-	current := results(now)
-	for _, result := range last.Scenarios {
-		if status := current[result.ID].Status; result.Status != reporters.Skipped && (status == "" || status == reporters.Skipped) {
+	for _, id := range r.ids {
+		if result := r.during(earlier[len(earlier)-1:], id)[0]; !result.unplayed() && !played[id] {
 			c.NotPlayed = append(c.NotPlayed, shift(result, "was "+string(result.Status)))
 		}
 	}
@@ -59,16 +68,8 @@ func Against(earlier []Record, now Record) *reporters.Comparison {
 	if len(now.Errors)+now.Totals.Errored+len(c.NotPlayed) == 0 {
 		c.FixedFindings = findingsOnlyIn(last, now)
 	}
-	chart(c, append(slices.Clip(earlier), now))
+	r.chart(c, earlier, now)
 	return c
-}
-
-func results(record Record) map[string]Result {
-	byID := make(map[string]Result, len(record.Scenarios))
-	for _, result := range record.Scenarios {
-		byID[result.ID] = result
-	}
-	return byID
 }
 
 func shift(result Result, detail string) reporters.Shift {

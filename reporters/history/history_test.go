@@ -18,7 +18,11 @@ func night(number int, results ...history.Result) history.Record {
 }
 
 func compare(nights ...history.Record) *reporters.Comparison {
-	return history.Compare(nights, nights[len(nights)-1])
+	var runs history.Runs
+	for _, night := range nights {
+		runs.Take(night)
+	}
+	return runs.Compare(nights[len(nights)-1])
 }
 
 func headings(comparison *reporters.Comparison) (all []string) {
@@ -120,8 +124,8 @@ var _ = Describe("a history folder", func() {
 		writers.Wait()
 		folder, err := history.Open(dir)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(folder.Records).To(HaveLen(history.Kept))
-		Expect(folder.Records[0].Started).To(Equal(night(10).Started))
+		Expect(folder.Len()).To(Equal(history.Kept))
+		Expect(folder.Compare(night(11)).Trend).To(HaveExactElements(HaveField("Started", night(10).Started), HaveField("Started", night(11).Started)))
 		Expect(notes).To(BeARegularFile())
 	})
 

@@ -2,13 +2,24 @@
 package history
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/brewrun/brewrun/reporters"
 )
 
 // Version is the version of a record's file.
 const Version = 1
+
+// LargestFile is the limit on a record's file, in bytes.
+const LargestFile = 128 << 20
 
 // Record is what is remembered of one run.
 type Record struct {
@@ -53,7 +64,7 @@ type Coverage struct {
 func RecordOf(report *reporters.Report) Record {
 	record := Record{
 		Version: Version, Name: report.Name, Started: report.Started, Status: report.Status,
-		DurationMS: report.DurationMS, Totals: report.Totals, Coverage: map[string]Coverage{},
+		DurationMS: report.DurationMS, Totals: report.Totals, Coverage: map[string]Coverage{}, Scenarios: make([]Result, 0, len(report.Scenarios)),
 	}
 	for _, failure := range report.Errors {
 		record.Errors = append(record.Errors, brief(failure.Message))
@@ -77,3 +88,39 @@ func RecordOf(report *reporters.Report) Record {
 }
 
 func brief(message string) string { return reporters.OneLine(reporters.Clip(message, 300)) }
+
+// ReadRecord reads one file of a history.
+func ReadRecord(name string) (Record, error) {
+	if info, err := os.Stat(name); err == nil && info.Size() > LargestFile {
+		return Record{}, fmt.Errorf("the history file %s is larger than the limit of %d MiB", name, LargestFile>>20)
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return Record{}, fmt.Errorf("cannot read the history: %w", err)
+	}
+	record, err := DecodeRecord(data)
+	if err != nil {
+		return record, fmt.Errorf("%s %w", name, err)
+	}
+	return record, nil
+}
+
+// DecodeRecord reads a record as an editor may have saved it. Its error goes on from the file's name.
+func DecodeRecord(data []byte) (record Record, err error) {
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		err = json.Unmarshal(data, &record)
+	}
+	switch {
+	case record.Version > Version:
+		return record, fmt.Errorf("has format version %d, and this brewrun reads version %d", record.Version, Version)
+	case err != nil:
+		return record, fmt.Errorf("is not a whole history file: %w", err)
+	case record.Version != Version || record.Started.IsZero() || slices.ContainsFunc(record.Scenarios, Result.invalid):
+		return record, errors.New("is not a history file: it lacks its version, its start, or a scenario's id or status")
+	}
+	return record, nil
+}
+
+func (r Result) invalid() bool {
+	return r.ID == "" || !slices.Contains([]reporters.Status{reporters.Passed, reporters.Failed, reporters.Flaky, reporters.Errored, reporters.Skipped}, r.Status)
+}

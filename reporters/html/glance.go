@@ -8,25 +8,18 @@ import (
 
 // glance is what the overview shows of a scenario without parsing its steps.
 type glance struct {
-	Cover *reporters.Evidence `json:"cover,omitempty"`
-	Notes []reporters.Note    `json:"notes,omitempty"`
+	Cover string           `json:"cover,omitempty"`
+	Notes []reporters.Note `json:"notes,omitempty"`
 }
 
-func glances(report *reporters.Report) []glance {
-	all := make([]glance, len(report.Scenarios))
-	for i, scenario := range report.Scenarios {
-		all[i] = glance{Cover: cover(scenario.TellingAttempt()), Notes: scenario.Digest.Notes}
-	}
-	return all
-}
-
-// cover is the picture of the failure, or else a late capture.
-func cover(attempt reporters.Attempt) *reporters.Evidence {
-	captures := slices.Clone(attempt.Digest.Images)
-	slices.Reverse(captures)
-	files := slices.Concat(attempt.Attachments(), captures)
+// glanceAt takes the picture of the failure as the cover, or else a late capture.
+func glanceAt(scenario reporters.ScenarioReport) glance {
+	attempt, seen := scenario.TellingAttempt(), glance{Notes: scenario.Digest.Notes}
+	files, captures := attempt.Attachments(), attempt.Digest.Images
 	if at := slices.IndexFunc(files, reporters.Evidence.IsImage); at >= 0 {
-		return &files[at]
+		seen.Cover = files[at].Path
+	} else if len(captures) > 0 {
+		seen.Cover = captures[len(captures)-1]
 	}
-	return nil
+	return seen
 }

@@ -77,10 +77,11 @@ func Write(out *bufio.Writer, recording *reporters.Recording) error {
 		_, err := out.WriteString("</script>\n")
 		return err
 	}
-	if err := block("report", func() error { return json.NewEncoder(data).Encode(recording.Report) }); err != nil {
+	if err := block("report", func() error { return recording.WriteOutline(data) }); err != nil {
 		return err
 	}
-	if err := block("glances", func() error { return json.NewEncoder(data).Encode(glances(recording.Report)) }); err != nil {
+	glance := func(scenario reporters.ScenarioReport) error { return json.NewEncoder(data).Encode(glanceAt(scenario)) }
+	if err := block("glances", func() error { return reporters.WriteArray(data, recording.Scenarios, glance) }); err != nil {
 		return err
 	}
 	for i, scenario := range recording.Scenarios {

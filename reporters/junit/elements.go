@@ -3,7 +3,6 @@ package junit
 import (
 	"encoding/xml"
 	"strconv"
-	"strings"
 )
 
 type suites struct {
@@ -26,11 +25,33 @@ type suite struct {
 	Timestamp  string     `xml:"timestamp,attr"`
 	File       string     `xml:"file,attr,omitempty"`
 	Properties []property `xml:"properties>property"`
-	Cases      []testCase `xml:"testcase"`
+	Cases      caseList   `xml:"testcase"`
 
-	// names counts the uses of each case name, since readers drop duplicates.
-	names     map[string]int
-	described map[property]bool
+	// values lists the different values of each property.
+	values map[string][]string
+}
+
+// caseList makes its cases afresh as they are written, so that a large suite is never held whole.
+type caseList struct {
+	class  string
+	makers []func() []testCase
+}
+
+func (l caseList) MarshalXML(encoder *xml.Encoder, start xml.StartElement) error {
+	// Readers drop a case whose name they have seen.
+	names := map[string]int{}
+	for _, maker := range l.makers {
+		for _, c := range maker() {
+			if names[c.Name]++; names[c.Name] > 1 {
+				c.Name += " #" + strconv.Itoa(names[c.Name])
+			}
+			c.Class = l.class
+			if err := encoder.EncodeElement(c, start); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 type property struct {
@@ -86,20 +107,18 @@ func (p *problem) MarshalXML(encoder *xml.Encoder, start xml.StartElement) error
 	return lines(p.body).MarshalXML(encoder, start)
 }
 
-func (s *suite) add(c testCase) {
-	if s.names[c.Name]++; s.names[c.Name] > 1 {
-		c.Name += " #" + strconv.Itoa(s.names[c.Name])
-	}
-	// Jenkins takes what precedes the last dot for a package.
-	c.Class = "brewrun." + strings.ReplaceAll(s.Name, ".", "_")
-	s.Cases = append(s.Cases, c)
-	s.Tests++
-	switch {
-	case c.Failure != nil:
-		s.Failures++
-	case c.Error != nil:
-		s.Errors++
-	case c.Skipped != nil:
-		s.Skipped++
+// add counts some cases. The first stands for them all in the suite's time.
+func (s *suite) add(maker func() []testCase) {
+	cases := maker()
+	s.Cases.makers, s.Tests, s.Time = append(s.Cases.makers, maker), s.Tests+len(cases), s.Time+cases[0].Time
+	for _, c := range cases {
+		switch {
+		case c.Failure != nil:
+			s.Failures++
+		case c.Error != nil:
+			s.Errors++
+		case c.Skipped != nil:
+			s.Skipped++
+		}
 	}
 }

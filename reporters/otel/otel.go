@@ -2,6 +2,7 @@
 package otel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,8 +33,8 @@ type Sink struct {
 	tracer   trace.Tracer
 	warn     func(error)
 
-	mu   sync.Mutex
-	fold *reporters.Fold
+	mu      sync.Mutex
+	planned map[string]*reporters.Scenario
 	// run and attempts hold the open spans, the latter by scenario.
 	run      context.Context
 	attempts map[string]context.Context
@@ -54,7 +55,7 @@ func New(ctx context.Context, warn func(error)) (*Sink, error) {
 	parent := propagation.TraceContext{}.Extract(context.Background(), propagation.MapCarrier{"traceparent": os.Getenv("TRACEPARENT")})
 	return &Sink{
 		provider: provider, tracer: provider.Tracer(reporters.Generator), warn: warn,
-		fold: reporters.NewFold(), run: parent, attempts: map[string]context.Context{},
+		planned: map[string]*reporters.Scenario{}, run: parent, attempts: map[string]context.Context{},
 	}, nil
 }
 
@@ -62,13 +63,17 @@ func New(ctx context.Context, warn func(error)) (*Sink, error) {
 func (s *Sink) Emit(event reporters.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.fold.Add(event)
+	if event.Start != nil {
+		for i, scenario := range event.Start.Scenarios {
+			s.planned[scenario.ID] = &event.Start.Scenarios[i]
+		}
+	}
 	switch {
 	case event.Start != nil && !trace.SpanFromContext(s.run).IsRecording():
 		s.run = s.start(s.run, event.Start.Name, event.Time,
 			attribute.String("test.suite.name", event.Start.Name), attribute.String("brewrun.run", event.Run), attribute.String("brewrun.shard", event.Shard))
 	case event.Type == reporters.AttemptStarted:
-		scenario := s.fold.Scenario(event.Scenario)
+		scenario := cmp.Or(s.planned[event.Scenario], &reporters.Scenario{Name: event.Scenario})
 		s.attempts[event.Scenario] = s.start(s.run, scenario.Title(), event.Time,
 			attribute.String("test.case.name", scenario.Title()), attribute.String("brewrun.game", scenario.Game),
 			attribute.String("brewrun.engine", scenario.Engine), attribute.Int("brewrun.attempt", event.Attempt))
@@ -81,7 +86,7 @@ func (s *Sink) Emit(event reporters.Event) {
 		end(s.attempts[event.Scenario], event.Time, event.Outcome.Status, event.Outcome.Error)
 		delete(s.attempts, event.Scenario)
 	case event.End != nil:
-		end(s.run, event.Time, s.fold.Report().Status, nil)
+		end(s.run, event.Time, event.End.Report.Status, nil)
 	}
 }
 

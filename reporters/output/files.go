@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -23,44 +24,49 @@ type files struct {
 	root   *os.Root
 	mu     sync.Mutex
 	ledger *os.File
-	// earlier maps the files of earlier runs that are still there to their checksums.
+	// earlier maps the repros of earlier runs that are still there to their checksums.
 	earlier map[string]string
 	// shared maps a checksum to the file that stands for all copies.
-	shared map[string]string
+	shared recent[string, string]
 	// taken counts the uses of each wanted name.
 	taken map[string]int
 }
 
 // openFiles removes earlier evidence. Earlier repros stay for now, since this run may be playing one.
 func openFiles(root *os.Root) (*files, error) {
-	f := &files{root: root, earlier: map[string]string{}, shared: map[string]string{}, taken: map[string]int{}}
-	ledger, err := root.ReadFile(ledgerFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	f := &files{root: root, earlier: map[string]string{}, taken: map[string]int{}}
+	err := f.sortOutEarlier()
+	if err == nil {
+		f.ledger, err = root.Create(ledgerFile)
+	}
+	if err != nil {
 		return nil, err
 	}
-	repros := map[string]string{}
-	for line := range strings.Lines(string(ledger)) {
-		sum, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		switch top, _, _ := strings.Cut(path.Clean(name), "/"); top {
-		case evidenceDir:
-			f.earlier[name] = sum
-		case reproDir:
-			repros[name] = sum
-		}
-	}
-	if err := f.removeEarlier(); err != nil {
-		return nil, err
-	}
-	if f.ledger, err = root.Create(ledgerFile); err != nil {
-		return nil, err
-	}
-	for name, sum := range repros {
-		if f.unchanged(name, sum) {
-			f.earlier[name] = sum
-			err = errors.Join(err, f.record(name, sum))
-		}
+	for name, sum := range f.earlier {
+		err = errors.Join(err, f.record(name, sum))
 	}
 	return f, err
+}
+
+func (f *files) sortOutEarlier() error {
+	ledger, err := f.root.Open(ledgerFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer ledger.Close()
+	lines := bufio.NewScanner(ledger)
+	for err == nil && lines.Scan() {
+		sum, name, _ := strings.Cut(lines.Text(), " ")
+		switch top, _, _ := strings.Cut(path.Clean(name), "/"); {
+		case top == evidenceDir:
+			err = f.remove(name, sum)
+		case top == reproDir && f.unchanged(name, sum):
+			f.earlier[name] = sum
+		}
+	}
+	return errors.Join(err, lines.Err())
 }
 
 func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
@@ -79,17 +85,9 @@ func (f *files) record(name, sum string) error {
 func (f *files) removeEarlier() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	folders := map[string]bool{}
 	for name := range f.earlier {
 		if err := f.removeIfEarlier(name); err != nil {
 			return err
-		}
-		folders[path.Dir(name)] = true
-	}
-	for folder := range folders {
-		// Removing a folder fails while anything is left in it.
-		for folder != "." && f.root.Remove(folder) == nil {
-			folder = path.Dir(folder)
 		}
 	}
 	return nil
@@ -97,11 +95,21 @@ func (f *files) removeEarlier() error {
 
 func (f *files) removeIfEarlier(name string) error {
 	sum, earlier := f.earlier[name]
-	delete(f.earlier, name)
-	if earlier && f.unchanged(name, sum) {
-		return f.root.Remove(name)
+	if delete(f.earlier, name); !earlier {
+		return nil
 	}
-	return nil
+	return f.remove(name, sum)
+}
+
+// remove takes an unchanged file away, and the folders above it that are then empty.
+func (f *files) remove(name, sum string) (err error) {
+	if f.unchanged(name, sum) {
+		err = f.root.Remove(name)
+	}
+	for folder := path.Dir(name); folder != "." && f.root.Remove(folder) == nil; {
+		folder = path.Dir(folder)
+	}
+	return err
 }
 
 // put writes data under the wanted name, or a numbered one where that is taken.
@@ -113,7 +121,7 @@ func (f *files) put(wanted string, data []byte, share bool) (name, sum string, e
 	if share && f.shared[sum] != "" {
 		return f.shared[sum], sum, nil
 	}
-	if err := errors.Join(f.root.MkdirAll(path.Dir(wanted), 0o755), f.removeIfEarlier(wanted)); err != nil {
+	if err := errors.Join(f.removeIfEarlier(wanted), f.root.MkdirAll(path.Dir(wanted), 0o755)); err != nil {
 		return "", "", err
 	}
 	name = f.freeName(wanted)
@@ -130,7 +138,7 @@ func (f *files) put(wanted string, data []byte, share bool) (name, sum string, e
 		return "", "", err
 	}
 	if share {
-		f.shared[sum] = name
+		f.shared.put(sum, name)
 	}
 	return name, sum, nil
 }

@@ -4,9 +4,6 @@ package output
 import (
 	"crypto/rand"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -18,11 +15,13 @@ import (
 	"github.com/brewrun/brewrun/reporters/mask"
 )
 
+const scenariosPerLine = 500
+
 // Options configure a Folder.
 type Options struct {
 	Mask *mask.Masker
 	// Live sinks get each masked event, one at a time. They get RunFinished
-	// during Close, once it is known whether the reports could be written.
+	// during Close, with the report, once it is known whether that could be written.
 	Live []reporters.Sink
 	// Shard is "I/N", or empty.
 	Shard string
@@ -104,7 +103,7 @@ func (f *Folder) Emit(event reporters.Event) {
 	case reporters.RunStarted:
 		event.Start.Folder = f.options.Mask.Text(f.seen)
 		f.keepRepros = len(event.Start.Scenarios) == 0 || slices.ContainsFunc(event.Start.Scenarios, f.isRepro)
-		f.append(event)
+		f.appendStart(event)
 	default:
 		f.append(event)
 	}
@@ -125,7 +124,19 @@ func (f *Folder) tell(event reporters.Event) {
 func (f *Folder) append(event reporters.Event) {
 	line, err := json.Marshal(event)
 	if f.fail(err); err == nil {
-		f.appendLine(event.Run, append(line, '\n'))
+		f.appendLine(event.Run, line)
+	}
+}
+
+// appendStart spreads a long list of scenarios over several lines, so that no reader needs it whole.
+func (f *Folder) appendStart(event reporters.Event) {
+	start := *event.Start
+	first := min(len(start.Scenarios), scenariosPerLine)
+	rest := start.Scenarios[first:]
+	start.Scenarios, start.More, event.Start = start.Scenarios[:first], len(rest), &start
+	f.append(event)
+	for planned := range slices.Chunk(rest, scenariosPerLine) {
+		f.append(f.stamped(reporters.Event{Type: reporters.MorePlanned, Planned: planned}))
 	}
 }
 
@@ -150,88 +161,11 @@ func (f *Folder) withFailure(event reporters.Event) reporters.Event {
 		return event
 	}
 	end := *event.End
-	end.Errors = append(slices.Clip(end.Errors), reporters.Error{Code: reporters.CodeOutput, Message: f.failure.Error()})
+	end.Errors = append(slices.Clip(end.Errors), f.reportedFailure())
 	event.End = &end
 	return event
 }
 
-// Refresh writes the reports of the run so far.
-func (f *Folder) Refresh() error {
-	f.building.Lock()
-	defer f.building.Unlock()
-	recording, err := reporters.Load(f.events)
-	if err == nil {
-		err = f.build(recording)
-	}
-	if err != nil {
-		return f.cannotWrite(err)
-	}
-	return nil
-}
-
-// Report is the report that Close wrote, without steps. It is nil if Close failed.
-func (f *Folder) Report() *reporters.Report {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.report
-}
-
-func (f *Folder) conclude() reporters.Summary {
-	recording, err := reporters.Load(f.events)
-	if err != nil {
-		f.fail(err)
-		return reporters.Summary{Status: reporters.Errored}
-	}
-	past := f.options.History
-	if past != nil && f.options.Shard == "" {
-		if recording.Comparison = history.Compare(past.Records, history.RecordOf(recording.Report)); recording.Comparison != nil {
-			event := f.stamped(reporters.Event{Type: reporters.Compared, Comparison: recording.Comparison})
-			f.append(event)
-			f.tell(event)
-		}
-	}
-	f.fail(errors.Join(f.build(recording), f.events.Close()))
-	// A run that gave no verdict is nothing to compare the next one with.
-	if past != nil && f.options.Shard == "" && len(recording.Errors) == 0 && f.failure == nil {
-		f.failure = past.Add(history.RecordOf(recording.Report))
-	}
-	if f.failure == nil {
-		f.report = recording.Report
-	}
-	return recording.Summary()
-}
-
-// Close writes the reports and gives the folder up. After an error the summary is never passed.
-func (f *Folder) Close() (reporters.Summary, error) {
-	f.building.Lock()
-	defer f.building.Unlock()
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.closed {
-		return reporters.Summary{Status: reporters.Errored}, fmt.Errorf("the output folder %s: %w", f.dir, os.ErrClosed)
-	}
-	f.closed = true
-	if !f.keepRepros {
-		f.fail(f.files.removeEarlier())
-	}
-	f.files.close()
-	summary := f.conclude()
-	_ = f.events.Close()
-	f.release()
-	if f.finished != nil {
-		f.tell(f.withFailure(*f.finished))
-	}
-	err := f.failure
-	for _, sink := range f.options.Live {
-		if closer, ok := sink.(io.Closer); ok {
-			err = errors.Join(err, closer.Close())
-		}
-	}
-	if err != nil && summary.Status != reporters.Failed {
-		summary.Status = reporters.Errored
-	}
-	if err != nil && !slices.Contains(summary.ErrorCodes, reporters.CodeOutput) {
-		summary.ErrorCodes = append(summary.ErrorCodes, reporters.CodeOutput)
-	}
-	return summary, err
+func (f *Folder) reportedFailure() reporters.Error {
+	return reporters.Error{Code: reporters.CodeOutput, Message: f.options.Mask.Text(f.failure.Error())}
 }

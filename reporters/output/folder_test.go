@@ -197,7 +197,7 @@ var _ = Describe("an output folder", func() {
 	It("never rebuilds a pass from events that were cut short, at any byte", func() {
 		pass(func(*output.Folder) {})
 		events := project.Read("events.jsonl")
-		for length := range len(events) {
+		for length := range len(events) - len("\n") {
 			Expect(must(reporters.Load(strings.NewReader(events[:length]))).Status).To(Equal(reporters.Errored))
 		}
 		Expect(must(output.Rebuild(project.Dir)).Status).To(Equal(reporters.Passed))

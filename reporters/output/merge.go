@@ -2,7 +2,6 @@ package output
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,6 +12,9 @@ import (
 
 	"github.com/brewrun/brewrun/reporters"
 )
+
+// CodeUnreadableShard is a folder whose events are damaged, or are of a later version.
+const CodeUnreadableShard = "unreadable-shard"
 
 // quotedPath finds the paths of stored files in an event, those inside results too.
 var quotedPath = regexp.MustCompile(`"(?:` + evidenceDir + `|` + reproDir + `)/[^"\\]*"`)
@@ -34,74 +36,82 @@ func Merge(sources []string, dir string, options Options) (*reporters.Report, er
 	folder.keepRepros = false
 	var problems []reporters.Error
 	for _, source := range sources {
-		if err := folder.absorb(source); err != nil {
-			problems = append(problems, reporters.Error{Code: reporters.CodeMissingShard, Message: err.Error()})
-		}
+		problems = append(problems, folder.absorb(source)...)
 	}
 	folder.Emit(reporters.Event{Type: reporters.RunFinished, End: &reporters.End{Errors: problems}})
 	_, err = folder.Close()
 	return folder.Report(), err
 }
 
-// absorb appends another folder's events and copies the files that they name.
-func (f *Folder) absorb(source string) error {
+// absorption is the taking in of one folder.
+type absorption struct {
+	audit
+	into *Folder
+	// origin is where the folder was when it was written, which a download may have changed.
+	origin string
+	// renamed maps the quoted paths of the files that could not keep their names to their new ones.
+	renamed map[string][]byte
+}
+
+// absorb appends another folder's events, copies the files that they name, and returns what is wrong with it.
+func (f *Folder) absorb(source string) []reporters.Error {
 	saved, err := OpenSaved(source)
 	if err != nil {
-		return err
+		return []reporters.Error{{Code: reporters.CodeMissingShard, Message: err.Error()}}
 	}
 	defer saved.Close()
-	moved := map[string][]byte{}
-	var lost, altered error
-	var seals chain
-	// origin is where the folder was when it was written, which a download may have changed.
-	var origin string
-	err = saved.Events(func(event reporters.Event, line []byte) error {
-		altered = cmp.Or(altered, seals.follow(event.Run, line))
-		if event.Start != nil && origin == "" {
-			origin = event.Start.Folder
+	a := &absorption{audit: audit{saved: saved}, into: f, renamed: map[string][]byte{}}
+	if err := saved.Events(a.take); err != nil {
+		return append(a.flaws, reporters.Error{Code: CodeUnreadableShard, Message: err.Error()})
+	}
+	return a.flaws
+}
+
+func (a *absorption) take(event reporters.Event, line reporters.Line) error {
+	a.checkSeal(event, line)
+	if event.Start != nil && a.origin == "" {
+		a.origin = event.Start.Folder
+	}
+	text := line.Text
+	for _, file := range event.Files() {
+		if name := a.copyIn(file); name != "" && event.Finding != nil && file.Path == event.Finding.Repro && file.SHA256 != "" {
+			// Relocate may have changed it.
+			text = bytes.Replace(text, []byte(file.SHA256), []byte(a.into.sumOf(name)), 1)
 		}
-		for _, file := range event.Files() {
-			if quoted := `"` + file.Path + `"`; moved[quoted] == nil {
-				name, err := f.copyIn(saved, file, origin)
-				lost = cmp.Or(lost, err)
-				if event.Finding != nil && file.Path == event.Finding.Repro && file.SHA256 != "" {
-					// Relocate may have changed it.
-					line = bytes.Replace(line, []byte(file.SHA256), []byte(f.sumOf(name)), 1)
-				}
-				moved[quoted], _ = json.Marshal(name)
-			}
-		}
-		if event.Type == reporters.Compared {
-			return nil
-		}
-		f.appendLine(event.Run, quotedPath.ReplaceAllFunc(line, func(quoted []byte) []byte {
-			if now := moved[string(quoted)]; now != nil {
+	}
+	if len(a.renamed) > 0 {
+		text = quotedPath.ReplaceAllFunc(text, func(quoted []byte) []byte {
+			if now := a.renamed[string(quoted)]; now != nil {
 				return now
 			}
 			return quoted
-		}))
-		return nil
-	})
-	if err != nil {
-		return err
+		})
 	}
-	return saved.placed(cmp.Or(lost, altered))
+	if event.Type != reporters.Compared {
+		a.into.appendLine(event.Run, text)
+	}
+	return nil
 }
 
-func (f *Folder) copyIn(saved *Saved, file reporters.Evidence, origin string) (string, error) {
+// copyIn returns the file's new path, or nothing if it is flawed or has been copied already.
+func (a *absorption) copyIn(file reporters.Evidence) string {
 	top, _, inside := strings.Cut(file.Path, "/")
 	if !inside || top != evidenceDir && top != reproDir || path.Clean(file.Path) != file.Path || strings.ContainsAny(file.Path, "\\\n") {
-		return file.Path, fmt.Errorf("%q is not the path of evidence", file.Path)
+		a.note(CodeEvidenceAltered, fmt.Errorf("%q is not the path of evidence", file.Path))
+		return ""
 	}
-	data, err := saved.Read(file)
-	if err != nil {
-		return file.Path, err
+	data, ok := a.readOnce(file)
+	if !ok {
+		return ""
 	}
-	if top == reproDir && f.options.Relocate != nil {
-		from, _ := filepath.Abs(filepath.Join(filepath.FromSlash(origin), reproDir))
-		to, _ := filepath.Abs(filepath.Join(f.dir, reproDir))
-		data = f.options.Relocate(data, from, to)
+	if relocate := a.into.options.Relocate; top == reproDir && relocate != nil {
+		from, _ := filepath.Abs(filepath.Join(filepath.FromSlash(a.origin), reproDir))
+		to, _ := filepath.Abs(filepath.Join(a.into.dir, reproDir))
+		data = relocate(data, from, to)
 	}
-	name, _, err := f.files.put(file.Path, data, file.IsImage())
-	return name, f.stored(err)
+	name, _, err := a.into.files.put(file.Path, data, file.IsImage())
+	if a.into.stored(err) == nil && name != file.Path {
+		a.renamed[`"`+file.Path+`"`], _ = json.Marshal(name)
+	}
+	return name
 }

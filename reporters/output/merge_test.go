@@ -87,11 +87,19 @@ var _ = Describe("merging", func() {
 		Entry("with evidence that was lost", func() []string {
 			Expect(os.RemoveAll(project.Path("2/evidence"))).To(Succeed())
 			return []string{"1", "2"}
-		}, "missing-shard", "evidence/first/a.png"),
+		}, "evidence-missing", "evidence/first/a.png"),
+		Entry("with an event that was altered", func() []string {
+			project.Write("2/events.jsonl", strings.Replace(project.Read("2/events.jsonl"), "in every shard", "nowhere", 1))
+			return []string{"1", "2"}
+		}, "evidence-altered", "line 6 of events.jsonl has changed"),
+		Entry("with events of a later version", func() []string {
+			project.Write("2/events.jsonl", `{"version":2,"time":0}`)
+			return []string{"1", "2"}
+		}, "unreadable-shard", "format version 2"),
 		Entry("with events that name a file outside their folder", func() []string {
 			project.Write("2/events.jsonl", strings.ReplaceAll(project.Read("2/events.jsonl"), "repro/dead-end.hcl", "repro/../../1/junit.xml"))
 			return []string{"1", "2"}
-		}, "missing-shard", "is not the path of evidence"),
+		}, "evidence-altered", "is not the path of evidence"),
 	)
 
 	It("does not write over one of its sources", func() {

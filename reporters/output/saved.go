@@ -9,6 +9,9 @@ import (
 	"github.com/brewrun/brewrun/reporters"
 )
 
+// LargestFile is the limit on a piece of evidence that is read back, in bytes.
+const LargestFile = 256 << 20
+
 // Saved is the output folder of an earlier run, perhaps from another machine. Nothing in it is trusted.
 type Saved struct {
 	dir    string
@@ -37,7 +40,7 @@ func OpenSaved(dir string) (*Saved, error) {
 func (s *Saved) Close() error { return errors.Join(s.events.Close(), s.root.Close()) }
 
 // Events visits the run's events in order. It can be called once.
-func (s *Saved) Events(visit func(event reporters.Event, line []byte) error) error {
+func (s *Saved) Events(visit func(event reporters.Event, line reporters.Line) error) error {
 	return s.placed(reporters.ReadEvents(s.events, visit))
 }
 
@@ -50,6 +53,9 @@ func (s *Saved) placed(err error) error {
 
 // Read returns a file of the folder, provided that it is as the run wrote it.
 func (s *Saved) Read(file reporters.Evidence) ([]byte, error) {
+	if info, err := s.root.Stat(file.Path); err == nil && (!info.Mode().IsRegular() || info.Size() > LargestFile) {
+		return nil, fmt.Errorf("%s is not a plain file within the limit of %d MiB", file.Path, LargestFile>>20)
+	}
 	data, err := s.root.ReadFile(file.Path)
 	if err == nil && file.SHA256 != "" && checksum(data) != file.SHA256 {
 		err = fmt.Errorf("%s has changed since the run wrote it", file.Path)
@@ -58,13 +64,16 @@ func (s *Saved) Read(file reporters.Evidence) ([]byte, error) {
 }
 
 // Read returns the report of an output folder, without steps. It works for a killed run too.
+// Altered events are an error of the run.
 func Read(dir string) (*reporters.Report, error) {
 	saved, err := OpenSaved(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer saved.Close()
-	recording, err := reporters.Load(saved.events)
+	audit := &audit{saved: saved}
+	recording, err := reporters.Load(saved.events, audit.checkSeal)
+	recording.Doubt(audit.flaws...)
 	return recording.Report, saved.placed(err)
 }
 
@@ -80,17 +89,12 @@ func Rebuild(dir string) (*reporters.Report, error) {
 		return nil, err
 	}
 	defer claim.release()
-	recording, err := reporters.Load(saved.events)
+	audit := &audit{saved: saved}
+	recording, err := reporters.Load(saved.events, audit.checkSeal, audit.checkFiles)
 	if err != nil {
 		return nil, saved.placed(err)
 	}
-	flaws, err := saved.Audit()
-	if err != nil {
-		return nil, err
-	}
-	if recording.Errors = append(recording.Errors, flaws...); len(flaws) > 0 && recording.Status == reporters.Passed {
-		recording.Status = reporters.Errored
-	}
+	recording.Doubt(audit.flaws...)
 	if err := claim.build(recording); err != nil {
 		return nil, claim.cannotWrite(err)
 	}

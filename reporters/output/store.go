@@ -70,6 +70,12 @@ func (f *Folder) StoreRepro(name string, data []byte) (relativePath string, err 
 	return relativePath, f.stored(err)
 }
 
+// sumOf is the checksum of a file that is already in the folder.
+func (f *Folder) sumOf(name string) string {
+	data, _ := f.root.ReadFile(name)
+	return checksum(data)
+}
+
 func (f *Folder) fileName(wanted string) string {
 	wanted = f.options.Mask.Text(wanted)
 	extension := plainExtension.FindString(wanted)

@@ -84,7 +84,7 @@ func Offered(dir string, picks func(reporters.Scenario) bool) ([]Update, error) 
 	defer saved.Close()
 	var updates []Update
 	listed := map[string]bool{}
-	err = saved.Events(func(event reporters.Event, _ []byte) error {
+	err = saved.Events(func(event reporters.Event, _ reporters.Line) error {
 		if event.Step == nil || attempts[event.Scenario] != event.Attempt {
 			return nil
 		}

@@ -13,7 +13,7 @@ export function fileAddress(path) {
   return `./${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 
-/** @param {Evidence} file */
+/** @param {Pick<Evidence, "path" | "label">} file */
 export function pictureOf(file) {
   return el("img", { src: fileAddress(file.path), alt: file.label || file.path, loading: "lazy", decoding: "async", draggable: "false" });
 }

@@ -38,14 +38,14 @@ function problemCard(scenario) {
       error?.hint && el("p", "hint", error.hint),
       factLine(el("span", "tag", error?.code), error?.source && placeOf(error.source), error?.location && `at ${error.location}`,
         scenario.status === "flaky" && `passed on attempt ${scenario.attempt}`)),
-    cover && pictureOf(cover));
+    cover && pictureOf({ path: cover }));
 }
 
 /** @param {Scenario} scenario */
 function passedTile(scenario) {
   const { cover } = glanceAt(scenario);
   return el("a", { class: "card tile", href: linkTo({ scenario: scenario.id }) },
-    cover && pictureOf(cover),
+    cover && pictureOf({ path: cover }),
     el("h3", {}, statusMark(scenario.status), titleOf(scenario)),
     factLine(scenario.game, counted(scenario.step_count, "step"), duration(scenario.duration_ms)));
 }

@@ -132,7 +132,7 @@ interface Comparison extends Record<ShiftKind, Shift[] | null> {
 }
 
 // What the page knows of the steps before it parses them.
-interface Glance { cover?: Evidence; notes?: Note[] }
+interface Glance { cover?: string; notes?: Note[] }
 
 type Child = Node | string | number | false | null | undefined | Child[];
 type Route = Partial<Record<"section" | "scenario" | "attempt" | "step" | "q" | "status", string>>;

@@ -136,7 +136,7 @@ scenario "takes" {
 
 		past, err := history.Open(project.Path("history"))
 		Expect(err).NotTo(HaveOccurred())
-		night := past.Records[0]
+		night := history.RecordOf(new(project.Report()))
 		night.Scenarios[2].DurationMS = 3_600_000
 		Expect(past.Add(night)).To(Succeed())
 		Expect(project.Expect(0, append(args, "--shard", "1/2", "--list")...).Stdout).To(Equal("c.hcl:10: takes [c]\n"))
