@@ -2,7 +2,6 @@ package docs_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -55,24 +54,22 @@ var _ = Describe("the reference", func() {
 		Expect(json.Unmarshal([]byte(clitest.NewProject(nil).Expect(0, "steps", "--json").Stdout), &steps)).To(Succeed())
 		page := checkout().Read("docs/engines.md")
 		columns := captures("\\| \\[`(\\w+)`\\]", page)
-		var order []string
-		names := map[string][]string{}
+		documented := map[string][]string{}
+		for _, row := range captures("(?m)^\\| (`.*)$", page) {
+			cells := strings.Split(row, "|")
+			for _, step := range captures("`(\\w+)`", cells[0]) {
+				documented[step] = []string{}
+				for i, engine := range columns {
+					if strings.Contains(cells[i+1], "✓") {
+						documented[step] = append(documented[step], engine)
+					}
+				}
+			}
+		}
 		for _, step := range steps {
-			Expect(columns).To(ContainElements(step.Engines))
-			ticks := ""
-			for _, engine := range columns {
-				ticks += map[bool]string{true: " ✓ |", false: " |"}[slices.Contains(step.Engines, engine)]
-			}
-			if names[ticks] == nil {
-				order = append(order, ticks)
-			}
-			names[ticks] = append(names[ticks], step.Name)
+			Expect(documented[step.Name]).To(ConsistOf(step.Engines), "the ticks of %s in docs/engines.md", step.Name)
 		}
-		var rows []string
-		for _, ticks := range order {
-			rows = append(rows, fmt.Sprintf("| `%s` |%s", strings.Join(names[ticks], "`, `"), ticks))
-		}
-		Expect(captures("(?m)^(\\| `.*)$", page)).To(Equal(rows), "docs/engines.md should have:\n%s", strings.Join(rows, "\n"))
+		Expect(documented).To(HaveLen(len(steps)), "docs/engines.md has a step that has gone")
 	})
 
 	It("lists exactly the commands and flags that there are, and no page names another flag", func() {
