@@ -12,6 +12,30 @@ linters:
     # The import rules of docs/architecture.md. In lax mode the longer prefix wins.
     depguard:
       rules:
+        contract:
+          list-mode: lax
+          files: ["${base-path}/engines/*.go", "!$test"]
+          deny: [{ pkg: github.com/brewrun/brewrun, desc: the contract imports nothing of ours }]
+        twine:
+          list-mode: lax
+          files: ["${base-path}/engines/**", "!$test", "!${base-path}/engines/twine/**"]
+          deny: [{ pkg: github.com/brewrun/brewrun/engines/twine, desc: one engine does not import another }]
+        gabp:
+          list-mode: lax
+          files: ["${base-path}/engines/**", "!$test", "!${base-path}/engines/gabp/**", "!${base-path}/engines/sandbox/**"]
+          deny: [{ pkg: github.com/brewrun/brewrun/engines/gabp, desc: one engine does not import another }]
+        unity:
+          list-mode: lax
+          files: ["${base-path}/engines/**", "!$test", "!${base-path}/engines/unity/**"]
+          deny: [{ pkg: github.com/brewrun/brewrun/engines/unity, desc: one engine does not import another }]
+        unreal:
+          list-mode: lax
+          files: ["${base-path}/engines/**", "!$test", "!${base-path}/engines/unreal/**"]
+          deny: [{ pkg: github.com/brewrun/brewrun/engines/unreal, desc: one engine does not import another }]
+        sidecar:
+          list-mode: lax
+          files: ["${base-path}/engines/**", "!$test", "!${base-path}/engines/sidecar/**"]
+          deny: [{ pkg: github.com/brewrun/brewrun/engines/sidecar, desc: one engine does not import another }]
         engines:
           list-mode: lax
           files: ["${base-path}/engines/**", "!$test"]

@@ -190,12 +190,18 @@ func utf16(order unicode.Endianness, bom unicode.BOMPolicy, text string) string 
 	return encoded
 }
 
+func savedAs(text string) hcl.Options {
+	dir := GinkgoT().TempDir()
+	Expect(os.WriteFile(filepath.Join(dir, "c.hcl"), []byte(text), 0o644)).To(Succeed())
+	return new(runnertest.Toy).Options(dir, nil)
+}
+
 var _ = Describe("a file as people save it", func() {
 	crlf := strings.ReplaceAll(everything, "\n", "\r\n")
 
 	DescribeTable("gives the same campaign",
 		func(text string) {
-			all := loaded(optionsFor(text)).Scenarios
+			all := loaded(savedAs(text)).Scenarios
 			Expect(callsOf(all[0])[0].Given).To(Equal(map[string]any{"label": "EAST door é"}))
 			Expect(callsOf(all[2])[0].Given).To(Equal(map[string]any{"text": "two\nlines\n"}))
 			Expect(all[2].Source).To(Equal(hcl.Source{File: "c.hcl", Line: 49, Excerpt: `scenario "night" {`}))
@@ -209,7 +215,7 @@ var _ = Describe("a file as people save it", func() {
 	)
 
 	DescribeTable("is refused where it would have to be guessed",
-		func(text, words string) { Expect(problemsIn(optionsFor(text)).String()).To(ContainSubstring(words)) },
+		func(text, words string) { Expect(problemsIn(savedAs(text)).String()).To(ContainSubstring(words)) },
 		Entry("Latin-1", strings.ReplaceAll(everything, "é", "\xe9"), "UTF-8"),
 		Entry("UTF-16 with no mark", utf16(unicode.LittleEndian, unicode.IgnoreBOM, everything), "byte-order mark"),
 	)

@@ -4,15 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 const (
@@ -51,9 +49,10 @@ func relative(dir, path string) string {
 
 func (o Options) readSource(path string) (*sourceFile, error) {
 	file := &sourceFile{path: path, name: relative(o.Dir, path)}
-	data, err := o.readBytes(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, overlaid := o.Overlay[path]
+	var err error
+	if !overlaid {
+		data, err = engines.ReadText(path, maxFileBytes)
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
@@ -71,22 +70,6 @@ func (o Options) readSource(path string) (*sourceFile, error) {
 		file.lineStarts = append(file.lineStarts, file.lineStarts[len(file.lineStarts)-1]+len(line))
 	}
 	return file, nil
-}
-
-func (o Options) readBytes(path string) ([]byte, error) {
-	if data, ok := o.Overlay[path]; ok {
-		return data, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if len(data) > maxFileBytes {
-		err = fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
-	}
-	return data, err
 }
 
 func (f *sourceFile) lines(first, count int) string {

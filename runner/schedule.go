@@ -20,8 +20,7 @@ func copiesKey(setup *hcl.Setup) any {
 	return setup.Game
 }
 
-func laneOf(scenario *hcl.Scenario) (key any, limit int) {
-	setup, _ := withResident(scenario.Setup)
+func laneOf(scenario *hcl.Scenario, setup *hcl.Setup) (key any, limit int) {
 	switch {
 	case setup.Attached() && scenario.FirstWindow != nil && setup.Game.Reset == nil:
 		// These take turns by the lease. With a reset, one would undo another's play.
@@ -34,9 +33,13 @@ func laneOf(scenario *hcl.Scenario) (key any, limit int) {
 
 // schedule plays scenarios in order, passing over those whose game has no copy free.
 func schedule(planned []Planned, workers int, play func(Planned)) {
-	lanes := map[any]*lane{}
+	lanes, joined := map[any]*lane{}, map[*hcl.Setup]*hcl.Setup{}
 	for i, one := range planned {
-		key, limit := laneOf(one.Declared)
+		setup := one.Declared.Setup
+		if joined[setup] == nil {
+			joined[setup], _ = withResident(setup)
+		}
+		key, limit := laneOf(one.Declared, joined[setup])
 		if lanes[key] == nil {
 			lanes[key] = &lane{limit: limit}
 		}

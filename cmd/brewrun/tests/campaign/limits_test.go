@@ -34,7 +34,9 @@ var _ = DescribeTable("a campaign past a limit is refused under a memory and tim
 		return scenarioOf(`use "f0" {}`) + chained("flow \"f%d\" {\nuse \"f%d\" {}\nuse \"f%[2]d\" {}\n}\n", 30) + "flow \"f30\" {\nobserve {}\n}\n"
 	}, 2, "may expand to 1000000 steps"),
 	Entry("includes in a circle, each read once", func() string { return "include { path = \"loop.hcl\" }\n" + sandbox }, 2, "has no scenario"),
-	Entry("an explosive for_each", func() string { return scenarioOf("for_each = setproduct(range(999), range(999), range(999))\nobserve {}") }, 2, "may make 1000000 items"),
+	Entry("an explosive for_each", func() string {
+		return scenarioOf("for_each = setproduct(range(999), range(999), range(999))\nobserve {}")
+	}, 2, "may make 1000000 items"),
 	Entry("many values that each fit", func() string {
 		return scenarioOf("observe {}") + "locals {\nline = format(\"%9999s\", \"\")\npage = join(\"\", [for i in range(999) : local.line])\n" +
 			chained("v%d = jsonencode([local.page, %d])\n", 1000) + "}\n"
