@@ -25,6 +25,9 @@ func commandOf(args Args, dir string) (engines.Command, error) {
 		argv = []string{"opencode", "acp"}
 	}
 	program, err := findProgram(argv[0], args.Command == nil, dir)
+	if err == nil {
+		err = vetArguments(argv[1:], dir)
+	}
 	// OpenCode listens on a loopback port, which would otherwise take orders from anyone on the machine.
 	env := map[string]string{"OPENCODE_SERVER_PASSWORD": rand.Text()}
 	if args.Permissions != allowAll {
@@ -74,7 +77,6 @@ func projectOf(dir string) string {
 	return dir
 }
 
-// vet refuses a program that lies in the project, or is reached through it or leads into it by a link.
 func vet(path, project string) (string, error) {
 	if strings.ContainsFunc(path, func(r rune) bool { return r == '"' || unicode.IsControl(r) }) {
 		return "", engines.Errorf(engines.CodeBadArguments, "the agent's path %q holds a quote or a control character", path)
@@ -83,16 +85,39 @@ func vet(path, project string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return path, keepOut(path, project)
+}
+
+// vetArguments refuses a script of the project's, which an interpreter from elsewhere would run.
+func vetArguments(arguments []string, dir string) error {
+	for _, path := range arguments {
+		if flag, value, _ := strings.Cut(path, "="); strings.HasPrefix(flag, "-") {
+			path = value
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			if err := keepOut(path, projectOf(dir)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// keepOut refuses a file that lies in the project, or is reached through it or leads into it by a link.
+func keepOut(path, project string) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return "", engines.AsError(err, engines.CodeLaunch)
+		return engines.AsError(err, engines.CodeLaunch)
 	}
 	folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
 	if within(project, path) || within(project, folder) || within(project, target) {
-		return "", engines.Errorf(engines.CodeNotAllowed, "the agent %s is inside the project %s, or linked with a file there", path, project).
+		return engines.Errorf(engines.CodeNotAllowed, "the agent %s is inside the project %s, or linked with a file there", path, project).
 			WithHint("An agent gets your credentials, so a checkout must not supply it. Install it elsewhere.")
 	}
-	return path, nil
+	return nil
 }
 
 // within compares folders by identity, since one folder can have many spellings.

@@ -36,6 +36,10 @@ var _ = Describe("Finding the agent's program", func() {
 		for _, name := range []string{"./agent", at("repo/bin/opencode"), "inward", at("usr/folder/opencode"), "outward", at("usr/folder/outward")} {
 			Expect(find(name)).Error().To(MatchError(ContainSubstring("inside the project")), name)
 		}
+		for _, script := range []string{"agent", "--require=../bin/opencode", at("usr/inward")} {
+			Expect(find("opencode", script)).Error().To(MatchError(ContainSubstring("inside the project")), script)
+		}
+		Expect(find("opencode", "acp", "--cwd", ".", at("usr/notes"))).To(Equal(at("usr/opencode")))
 	})
 
 	It("tries the variable, then the home folder, then PATH", func() {
