@@ -15,7 +15,10 @@ var _ = Describe("Finding the agent's program", func() {
 	at := func(path string) string { return filepath.Join(top, path) }
 	find := func(command ...string) (string, error) {
 		found, err := commandOf(Args{Command: command}, at("repo/tests"))
-		return found.Argv[0], err
+		if err != nil {
+			return "", err
+		}
+		return found.Argv[0], nil
 	}
 	BeforeEach(func() {
 		top = GinkgoT().TempDir()
