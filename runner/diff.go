@@ -74,8 +74,21 @@ func (d *differ) compareFields(path string, before, after map[string]any) {
 	}
 }
 
-// DeepEqual returns at once for the very same map or slice, which is how engines hand back what did not change.
-func same(a, b any) bool { return reflect.DeepEqual(a, b) }
+// same returns at once for the very same map or slice, which is how engines hand back what did not change.
+// It is DeepEqual, less the cost of reflection on every value of a large state.
+func same(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, isObject := b.(map[string]any)
+		return isObject && (reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer() || maps.EqualFunc(a, b, same))
+	case []any:
+		b, isList := b.([]any)
+		return isList && (len(a) == len(b) && len(a) > 0 && &a[0] == &b[0] || slices.EqualFunc(a, b, same))
+	case string, int, bool, float64:
+		return a == b
+	}
+	return reflect.DeepEqual(a, b)
+}
 
 func fieldOf(object map[string]any, name string) any {
 	if value, ok := object[name]; ok {

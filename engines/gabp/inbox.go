@@ -82,7 +82,7 @@ func (b *inbox) receive(event wire.Message) {
 	}
 	if event.Channel == wire.ChannelChanged {
 		b.mirror = &mirror{}
-		if json.Unmarshal(event.Payload, b.mirror) != nil {
+		if engines.Unmarshal(event.Payload, b.mirror) != nil {
 			b.mirror = &mirror{}
 		}
 		return

@@ -102,7 +102,7 @@ func (s *session) playFor(ctx context.Context, name string, args any, key string
 
 func decodeKey(subject string, result json.RawMessage, key string, into any) error {
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(result, &fields) != nil || fields[key] == nil {
+	if engines.Unmarshal(result, &fields) != nil || fields[key] == nil {
 		return misshapen(subject, result, "it has no "+key)
 	}
 	return decode(subject, fields[key], into)

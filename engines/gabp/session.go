@@ -75,7 +75,7 @@ func (s *session) ask(ctx context.Context, method string, params, into any) erro
 }
 
 func decode(subject string, result json.RawMessage, into any) error {
-	if err := json.Unmarshal(result, into); err != nil {
+	if err := engines.Unmarshal(result, into); err != nil {
 		return misshapen(subject, result, err.Error())
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"unicode/utf8"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 // Version is the `v` of every message.
@@ -53,7 +55,7 @@ func Decode(body []byte) (Message, error) {
 	if !utf8.Valid(body) {
 		return Message{}, malformed("the body is not UTF-8")
 	}
-	if err := json.Unmarshal(body, &message); err != nil {
+	if err := engines.Unmarshal(body, &message); err != nil {
 		return Message{}, malformed("the body is not a JSON message (%v): %.80q", err, body)
 	}
 	if message.V != Version {

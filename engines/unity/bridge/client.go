@@ -94,7 +94,7 @@ func (c *Client) Once(ctx context.Context, verb string, args Args, into any) err
 	case into == nil:
 		return nil
 	}
-	if err := json.Unmarshal(reply.Data, into); err != nil {
+	if err := engines.Unmarshal(reply.Data, into); err != nil {
 		return engines.Errorf(engines.CodeProtocol, "the reply to %s has the wrong shape: %w", verb, err)
 	}
 	return nil

@@ -88,7 +88,7 @@ func (r Response) envelope() (reply Reply, err error) {
 	if len(bytes.TrimSpace(r.Body)) == 0 && (r.Status == http.StatusOK || r.Status >= http.StatusInternalServerError) {
 		return reply, &Break{MayHaveRun: true, cause: fmt.Sprintf("an empty reply (HTTP %d)", r.Status)}
 	}
-	if json.Unmarshal(r.Body, &reply) != nil || reply.OK == nil {
+	if engines.Unmarshal(r.Body, &reply) != nil || reply.OK == nil {
 		return Reply{}, engines.Errorf(engines.CodeProtocol, "this is not a Unity bridge's reply (HTTP %d): %.120q", r.Status, r.Body)
 	}
 	// This is how Gamebrew answers a request that a reload took out of its queue.

@@ -26,7 +26,7 @@ func Decode[T any](reply Reply, err error) (T, error) {
 		return value, err
 	}
 	data, _ := json.Marshal(reply.Data) // it came from JSON
-	if err := json.Unmarshal(data, &value); err != nil {
+	if err := engines.Unmarshal(data, &value); err != nil {
 		return value, engines.Errorf(engines.CodeProtocol, "the reply to %s has an unexpected shape: %w", reply.Action, err)
 	}
 	return value, nil
