@@ -36,7 +36,11 @@ func (a *app) stepCommand() *cobra.Command {
 				return err
 			}
 			a.mask.Add(client.Token)
-			request, err := shellRequest(cmd.Context(), client, words[0], words[1:])
+			schema, err := a.schemaOf(cmd.Context(), client, words[0])
+			if err != nil {
+				return err
+			}
+			request, err := shellRequest(words[0], schema, words[1:])
 			if err != nil {
 				return err
 			}
@@ -49,17 +53,22 @@ func (a *app) stepCommand() *cobra.Command {
 	return cmd
 }
 
-// shellRequest reads each value as JSON, unless the tool takes text there or it is not JSON.
-func shellRequest(ctx context.Context, toolbox host.Toolbox, tool string, assignments []string) (host.Request, error) {
-	request := host.Request{Tool: tool, Args: map[string]any{"lease": os.Getenv(leaseVariable)}}
+// schemaOf asks the host only about its own tools, since its whole menu costs more than most steps.
+func (a *app) schemaOf(ctx context.Context, toolbox host.Toolbox, tool string) (map[string]any, error) {
+	if def := a.steps.Find(tool); def != nil {
+		return def.Schema(), nil
+	}
 	menu, err := toolbox.Menu(ctx)
-	if err != nil {
-		return request, err
-	}
-	var properties map[string]any
 	if at := slices.IndexFunc(menu.Tools, func(listed host.Tool) bool { return listed.Name == tool }); at >= 0 {
-		properties, _ = menu.Tools[at].Schema["properties"].(map[string]any)
+		return menu.Tools[at].Schema, nil
 	}
+	return nil, err
+}
+
+// shellRequest reads each value as JSON, unless the tool takes text there or it is not JSON.
+func shellRequest(tool string, schema map[string]any, assignments []string) (host.Request, error) {
+	request := host.Request{Tool: tool, Args: map[string]any{"lease": os.Getenv(leaseVariable)}}
+	properties, _ := schema["properties"].(map[string]any)
 	for i, assignment := range assignments {
 		name, text, ok := strings.Cut(assignment, "=")
 		if _, twice := request.Args[name]; name == "lease" {
@@ -68,7 +77,7 @@ func shellRequest(ctx context.Context, toolbox host.Toolbox, tool string, assign
 			return request, fmt.Errorf("argument %d is not KEY=VALUE, or repeats a key", i+1)
 		}
 		request.Args[name] = text
-		if property, _ := properties[name].(map[string]any); property["type"] != "string" && json.Valid([]byte(text)) {
+		if property, typed := properties[name].(map[string]any); typed && property["type"] != "string" && json.Valid([]byte(text)) {
 			request.Args[name] = json.RawMessage(text)
 		}
 	}
