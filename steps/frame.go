@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"sync"
 
 	"github.com/brewrun/brewrun/engines"
 )
@@ -25,6 +26,21 @@ func decodeFrame(data []byte) (image.Image, error) {
 		return nil, engines.Errorf(engines.CodeProtocol, "the game's frame is not a whole PNG: %w", err)
 	}
 	return frame, nil
+}
+
+// photo is a game's answer, whose frame is being decoded in the background. It has no data if the game failed.
+type photo struct {
+	data  []byte
+	frame func() (image.Image, error)
+}
+
+func unpack(data []byte, err error) photo {
+	if err != nil {
+		return photo{frame: func() (image.Image, error) { return nil, err }}
+	}
+	frame := sync.OnceValues(func() (image.Image, error) { return decodeFrame(data) })
+	go func() { _, _ = frame() }()
+	return photo{data, frame}
 }
 
 func checkNotBlank(frame image.Image) error {

@@ -61,12 +61,15 @@ var _ = standard(Spec{
 	shots := args.shots()
 	sheet := contactSheet{count: len(shots)}
 	yawOf := map[[sha256.Size]byte]float64{}
-	for _, shot := range shots {
-		data, err := orbiter.Orbit(ctx, shot)
-		if err != nil {
-			return result, err
+	next := unpack(orbiter.Orbit(ctx, shots[0]))
+	for i, shot := range shots {
+		// The game draws the next shot while this one is unpacked.
+		taken := next
+		if i+1 < len(shots) && taken.data != nil {
+			next = unpack(orbiter.Orbit(ctx, shots[i+1]))
 		}
-		frame, err := decodeFrame(data)
+		data := taken.data
+		frame, err := taken.frame()
 		if err != nil {
 			return result, err
 		}
