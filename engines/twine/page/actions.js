@@ -64,7 +64,11 @@ export const moves = {
   async upload({ through, file, type }) {
     const input = await fileInput(through);
     const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(atob(file.data ?? ""), (byte) => byte.charCodeAt(0))], file.name, { type }));
+    const text = atob(file.data ?? "");
+    const bytes = new Uint8Array(text.length);
+    // Uint8Array.from would first make a string of each byte.
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    transfer.items.add(new File([bytes], file.name, { type }));
     input.files = transfer.files;
     await runPiece(() => announceChange(input));
     await settle();
