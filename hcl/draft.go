@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -128,10 +127,10 @@ type needs struct {
 }
 
 // Conditions refer to variables from inside strings, so references are found in the text.
-var reference = regexp.MustCompile(`\b(var|local)(?:\??\.|\[\\?["'])([\pL\pN_-]+)|\b(use)\s+"((?:[^"\\]|\\.)+)"`)
+var reference = engines.Pattern(`\b(var|local)(?:\??\.|\[\\?["'])([\pL\pN_-]+)|\b(use)\s+"((?:[^"\\]|\\.)+)"`)
 
 func (n *needs) scan(text string) {
-	for _, match := range reference.FindAllStringSubmatch(text, -1) {
+	for _, match := range reference().FindAllStringSubmatch(text, -1) {
 		kind, name := match[1]+match[3], match[2]+match[4]
 		if n.seen[kind+"."+name] {
 			continue

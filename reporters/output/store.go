@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/brewrun/brewrun/reporters"
@@ -32,13 +33,14 @@ const (
 
 var (
 	plainExtension = regexp.MustCompile(`\.[A-Za-z0-9]{1,8}$`)
-	plainFolder    = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_.-]*$`)
+	// Unicode classes are slow to compile, and most commands keep no evidence.
+	plainFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_.-]*$`) })
 )
 
 // Store keeps a file as evidence. An image that is already there is not written again.
 func (f *Folder) Store(file File) (reporters.Evidence, error) {
 	folder := f.secrets.id(file.Scenario)
-	if len(folder) > longestFolder || !plainFolder.MatchString(folder) {
+	if len(folder) > longestFolder || !plainFolder().MatchString(folder) {
 		folder = reporters.Slug(folder)
 	}
 	if file.Attempt > 1 {

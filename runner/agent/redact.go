@@ -2,9 +2,9 @@ package agent
 
 import (
 	"os"
-	"regexp"
 	"strings"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters/mask"
 )
 
@@ -12,11 +12,11 @@ import (
 const shortestCredential = 8
 
 var (
-	credentialName = regexp.MustCompile(`(?i)(^|_)(api_?key|key|token|secret|password)$`)
+	credentialName = engines.Pattern(`(?i)(^|_)(api_?key|key|token|secret|password)$`)
 	// A name counts only where a value follows it, so "a secret door" is left alone.
 	credentialKey = `(?i)(?:capability[ _-]?token|(?:access|refresh|auth)[_-]?token|api[_-]?key|authorization|password|secret(?:[_-]?(?:access[_-]?)?key)?)\\?["']?[ \t]*[:=]`
-	credential    = regexp.MustCompile(`(` + credentialKey + `[ \t]*)(?:\\?"[^"]*"|'[^']*'|[^\s|>].*)|((?i)bearer )[\w.~+/=-]{16,}`)
-	opensBlock    = regexp.MustCompile(credentialKey + `[ \t]*(?:[|>][+-]?)?\s*$`)
+	credential    = engines.Pattern(`(` + credentialKey + `[ \t]*)(?:\\?"[^"]*"|'[^']*'|[^\s|>].*)|((?i)bearer )[\w.~+/=-]{16,}`)
+	opensBlock    = engines.Pattern(credentialKey + `[ \t]*(?:[|>][+-]?)?\s*$`)
 )
 
 // concealCredentials masks the keys that the agent gets in its environment, since it could repeat them.
@@ -26,7 +26,7 @@ func concealCredentials(masker *mask.Masker, added map[string]string) {
 		variables = append(variables, name+"="+value)
 	}
 	for _, variable := range variables {
-		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestCredential && credentialName.MatchString(name) {
+		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestCredential && credentialName().MatchString(name) {
 			masker.Add(value)
 		}
 	}
@@ -71,7 +71,7 @@ func (r *redactor) piece(text string, ends bool) string {
 	case r.below > 0 && (r.first || indent >= r.below):
 		values, r.first = [][2]int{{indent, len(line) + 1}}, false
 	case ends:
-		if r.below, r.first = 0, opensBlock.MatchString(line); r.first {
+		if r.below, r.first = 0, opensBlock().MatchString(line); r.first {
 			r.below = indent + 1
 		}
 		values = valuesIn(line)
@@ -97,7 +97,7 @@ func (r *redactor) piece(text string, ends bool) string {
 
 // valuesIn finds where each labelled value starts and ends.
 func valuesIn(line string) (values [][2]int) {
-	for _, match := range credential.FindAllStringSubmatchIndex(line, -1) {
+	for _, match := range credential().FindAllStringSubmatchIndex(line, -1) {
 		values = append(values, [2]int{max(match[3], match[5]), match[1]})
 	}
 	return values

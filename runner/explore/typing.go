@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +15,12 @@ const (
 )
 
 // A story marks the words that matter: by quotes, emphasis or capitals, or by calling them a password.
-var clue = regexp.MustCompile(`["“«*_]\s?([\pL\pN]{2,24})\s?["”»*_]|\b(\p{Lu}{3,24}|\d{3,12})\b|(?i:(?:word|code|name|answer)(?: is|:)) ([\pL\pN]{2,24})`)
+var clue = engines.Pattern(`["“«*_]\s?([\pL\pN]{2,24})\s?["”»*_]|\b(\p{Lu}{3,24}|\d{3,12})\b|(?i:(?:word|code|name|answer)(?: is|:)) ([\pL\pN]{2,24})`)
 
 // withClues puts the text's clues before the earlier ones.
 func withClues(earlier []string, text string) []string {
 	var found []string
-	for _, match := range clue.FindAllStringSubmatch(text, mostClues) {
+	for _, match := range clue().FindAllStringSubmatch(text, mostClues) {
 		found = append(found, strings.Join(match[1:], ""))
 	}
 	if len(found) == 0 {
