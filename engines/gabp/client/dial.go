@@ -67,7 +67,7 @@ func Dial(ctx context.Context, address Address) (io.ReadWriteCloser, error) {
 // ErrExited is Await's answer when the game ended without listening.
 var ErrExited = errors.New("the game exited")
 
-// Await dials until a starting game listens. Each pause is a twentieth of the
+// Await dials until a starting game listens. Each pause is a fiftieth of the
 // time so far, so a quick game is met at once and a slow one is not hammered.
 func Await(ctx context.Context, address Address, exited <-chan struct{}) (io.ReadWriteCloser, error) {
 	const shortest, longest = 250 * time.Microsecond, 50 * time.Millisecond
@@ -77,7 +77,7 @@ func Await(ctx context.Context, address Address, exited <-chan struct{}) (io.Rea
 			return stream, nil
 		}
 		select {
-		case <-time.After(min(max(time.Since(began)/20, shortest), longest)):
+		case <-time.After(min(max(time.Since(began)/50, shortest), longest)):
 		case <-exited:
 			return nil, ErrExited
 		case <-ctx.Done():
