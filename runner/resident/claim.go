@@ -17,7 +17,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/brewrun/brewrun/engines"
-	"github.com/brewrun/brewrun/runner/launch"
 	"github.com/brewrun/brewrun/runner/lease"
 )
 
@@ -158,26 +157,4 @@ func (c Claim) write() error {
 		return err
 	}
 	return os.Rename(c.path(".draft"), c.path(".json"))
-}
-
-// Fingerprint changes with the launch's settings, and when its program or a file
-// that its command names is rebuilt, so that an old build is not tested as the new one.
-func Fingerprint(spec engines.LaunchSpec) string {
-	sum := sha256.New()
-	_ = json.NewEncoder(sum).Encode(spec)
-	program, _ := launch.Program(spec)
-	files := []string{program}
-	// A script comes right after its interpreter; later arguments may name files that the game writes.
-	if spec.Store == "" && len(spec.Argv) > 1 {
-		files = append(files, spec.Argv[1])
-		if !filepath.IsAbs(spec.Argv[1]) {
-			files[1] = filepath.Join(spec.Dir, spec.Argv[1])
-		}
-	}
-	for _, file := range files {
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			fmt.Fprintln(sum, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return fmt.Sprintf("%x", sum.Sum(nil))
 }

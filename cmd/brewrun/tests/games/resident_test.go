@@ -74,6 +74,12 @@ var _ = Describe("A game started from the shell", func() {
 		p.Expect(0, "campaign.hcl", "--profile", "night")
 		Expect(p.launches()).To(Equal(2))
 
+		p.Write("saves/slot.json", "{}")
+		Expect(p.Expect(0, "games", "start").Stdout).To(ContainSubstring("already running"))
+		p.Write("Managed/Game.dll", "rebuilt")
+		Expect(p.Expect(3, "games", "start").Stderr).To(ContainSubstring("older build"))
+		Expect(os.Remove(p.Path("Managed/Game.dll"))).To(Succeed())
+
 		p.Write("game.sh", "exit 1")
 		p.Expect(3, "campaign.hcl")
 		p.Write("campaign.hcl", strings.Replace(p.Read("campaign.hcl"), "  launch {", "instances = 1\nlaunch {", 1))
