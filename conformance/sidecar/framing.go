@@ -57,11 +57,7 @@ func endedPush(session string, spec host.Spec, outcomes map[string]string) []byt
 }
 
 func checkEnded(ctx context.Context, l *link) error {
-	outcomes := map[string]string{}
-	for _, team := range l.match.Spec.Teams {
-		outcomes[team] = host.Draw
-	}
-	l.write(endedPush(l.match.ID, l.match.Spec, outcomes), l.heldResult())
+	l.write(endedPush(l.match.ID, l.match.Spec, l.match.Spec.Drawn()), l.heldResult())
 	message, err := l.next(ctx, l.CloseTimeout)
 	switch {
 	case message.Text("op") == "advance" && message.Text("session") == l.match.ID:

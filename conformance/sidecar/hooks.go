@@ -55,10 +55,7 @@ func (l *link) onScratch(test func(session string) error) func() error {
 }
 
 func (l *link) checkEnd(session string) error {
-	outcomes := map[string]string{}
-	for _, team := range l.match.Spec.Teams {
-		outcomes[team] = host.Draw
-	}
+	outcomes := l.match.Spec.Drawn()
 	if err := l.void(session, "end", outcomes, host.Ranks(l.match.Spec, outcomes, nil)); err != nil {
 		return err
 	}

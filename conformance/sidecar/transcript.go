@@ -5,27 +5,23 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/brewrun/brewrun/conformance"
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/engines/sidecar/host"
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
+
+const largestTranscript = 64 << 20
 
 // Transcript is a conversation in the normal form of PlayerThree's own runner.
 type Transcript []wire.Message
 
 // ReadTranscript reads a file with a message on each line, each saying who it is from.
 func ReadTranscript(path string) (transcript Transcript, _ error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := engines.ReadText(path, largestTranscript)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the transcript: %w", err)
 	}

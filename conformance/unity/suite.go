@@ -37,21 +37,21 @@ type check = conformance.Check[*Subject]
 
 // Suite returns the checks.
 func Suite(options Options) conformance.Suite[*Subject] {
-	return conformance.Suite[*Subject]{
-		Name: "unity", Checks: slices.Concat(wireChecks, guardChecks, playChecks), Open: options.open,
-		Grades: func(results map[string]conformance.Result) []string {
-			grade := func(what string, checks ...[]check) string {
-				for _, rule := range slices.Concat(checks...) {
-					status := results[rule.ID].Status
-					if status == conformance.Fail || status == conformance.Warning && what != "works with brewrun" {
-						return what + ": no"
-					}
-				}
-				return what + ": yes"
-			}
-			return []string{grade("works with brewrun", wireChecks, playChecks), grade("guards against web pages and other users", guardChecks)}
-		},
+	return conformance.Suite[*Subject]{Name: "unity", Checks: slices.Concat(wireChecks, guardChecks, playChecks), Open: options.open, Grades: options.grades}
+}
+
+func (o Options) grades(results map[string]conformance.Result) []string {
+	none := func(status conformance.Status, checks []check) string {
+		if slices.ContainsFunc(checks, func(rule check) bool { return results[rule.ID].Status == status }) {
+			return "no"
+		}
+		return "yes"
 	}
+	works := none(conformance.Fail, slices.Concat(wireChecks, playChecks))
+	if works == "yes" && o.Target == "" {
+		works += ", but no walk or orbit was tried (--target)"
+	}
+	return []string{"works with brewrun: " + works, "guards against web pages and other users: " + none(conformance.Warning, guardChecks)}
 }
 
 type launcher struct{ target conformance.Target }

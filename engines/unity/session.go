@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
+	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
@@ -86,6 +87,16 @@ func (s *Session) Describe() map[string]string {
 // Ping implements engines.Pinger. Unlike ping, this verb needs the main thread.
 func (s *Session) Ping(ctx context.Context) error {
 	return s.Client.Read(ctx, "editor.getBridgeStatus", nil, nil)
+}
+
+// Settle implements engines.Settler. brewrun's package answers an action only once the game has drawn on.
+func (s *Session) Settle(ctx context.Context) error {
+	if s.stock() {
+		if err := engines.Sleep(ctx, editor.SettleTime); err != nil {
+			return err
+		}
+	}
+	return s.Ping(ctx)
 }
 
 // Tools implements engines.ToolLister.

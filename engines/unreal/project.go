@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/ini.v1"
 
 	"github.com/brewrun/brewrun/engines"
@@ -23,6 +21,7 @@ const (
 	projectSuffix = ".uproject"
 	settingsFile  = "Config/DefaultGame.ini"
 	tokenFile     = "Saved/MCP/capability-token"
+	largestFile   = 16 << 20
 	defaultPort   = "3000"
 )
 
@@ -53,10 +52,7 @@ func (p project) read(name string) ([]byte, error) {
 	if p == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(p.path(name))
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := engines.ReadText(p.path(name), largestFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, engines.Errorf(engines.CodeUnreachable, "could not read the project: %w", err)
 	}

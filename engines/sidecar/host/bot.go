@@ -10,7 +10,7 @@ import (
 	"github.com/brewrun/brewrun/engines/sidecar/wire"
 )
 
-// mostBotMemory limits what is kept of all that a match's bots have seen.
+// mostBotMemory limits what is kept of all that a match's bots have seen and said.
 const mostBotMemory = 128 << 20
 
 func (m *Match) createBot(seat *Seat) error {
@@ -47,15 +47,15 @@ func (m *Match) dismissBot(seat *Seat) (err error) {
 	return err
 }
 
-// think asks a bot for its intents. What it saw is kept only in a match that a script can save.
+// think asks a bot for its intents.
 func (m *Match) think(seat *Seat, observation wire.Raw) ([]any, error) {
 	intents, err := m.host.List(seat.bot, "think", observation)
-	if err != nil || !m.owned && m != m.host.played {
+	if err != nil || !m.scripted() {
 		return intents, err
 	}
 	seat.memory = seat.memory.then(deed{method: "think", args: []any{observation}, intents: intents})
-	if m.botMemory += len(observation); m.botMemory > mostBotMemory {
-		seat.memory = forgotten
+	if m.botMemory += len(observation) + len(m.host.result.Data()); m.botMemory > mostBotMemory {
+		seat.memory, m.history = forgotten, forgotten
 	}
 	return intents, nil
 }

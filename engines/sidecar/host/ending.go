@@ -123,18 +123,14 @@ func (m *Match) End(declared any) (map[string]string, error) {
 }
 
 func (m *Match) readEnding(declared any) (outcomes map[string]string, places map[string]int, err error) {
-	outcomes = map[string]string{}
 	if declared == Draw {
-		for _, team := range m.Spec.Teams {
-			outcomes[team] = Draw
-		}
-		return merged(outcomes, m.outcomes), nil, nil
+		return merged(m.Spec.Drawn(), m.outcomes), nil, nil
 	}
 	verdicts, err := m.verdictsByTeam(declared)
 	if err != nil {
 		return nil, nil, err
 	}
-	places = map[string]int{}
+	outcomes, places = map[string]string{}, map[string]int{}
 	for team, verdict := range verdicts {
 		if place, _ := verdict.(int); place > 0 {
 			places[team] = place

@@ -40,7 +40,7 @@ type standing struct {
 	// decided is true once the bots have had their turn in this tick.
 	decided bool
 	history *deed
-	// botMemory is the size of all that its bots have seen.
+	// botMemory is the size of all that its bots have seen and said.
 	botMemory int
 }
 
@@ -161,9 +161,14 @@ func (m *Match) Live() error {
 // Owned reports whether brewrun made the match, rather than the engine.
 func (m *Match) Owned() bool { return m.owned }
 
+// scripted reports whether a script looks at the match, and so may save it.
+func (m *Match) scripted() bool { return m.Home != "" }
+
 // changed notes a call that alters the match, so that it can be replayed.
 func (m *Match) changed(method string, args ...any) {
-	m.history = m.history.then(deed{method: method, args: args})
+	if m.scripted() {
+		m.history = m.history.then(deed{method: method, args: args})
+	}
 	for _, seat := range m.Seats {
 		seat.seen, seat.heard = nil, false
 	}

@@ -63,7 +63,7 @@ func (m *Match) Save() (*Snapshot, error) {
 	h := m.host
 	for _, seat := range m.Seats {
 		if seat.memory == forgotten {
-			return nil, engines.Errorf(engines.CodeLimit, "a match cannot be saved once its bots have seen %d MiB, or one has decided %d times", mostBotMemory>>20, longestHistory)
+			return nil, engines.Errorf(engines.CodeLimit, "a match cannot be saved once its bots have seen and said %d MiB, or one has decided %d times", mostBotMemory>>20, longestHistory)
 		}
 		if _, err := m.Observe(seat); err != nil {
 			return nil, err

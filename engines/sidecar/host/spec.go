@@ -161,6 +161,15 @@ func (s Spec) Creation() wire.Object {
 	return creation
 }
 
+// Drawn is the outcomes of a match that every team drew.
+func (s Spec) Drawn() map[string]string {
+	outcomes := map[string]string{}
+	for _, team := range s.Teams {
+		outcomes[team] = Draw
+	}
+	return outcomes
+}
+
 // sides are the alliances, or else the teams, each alone.
 func (s Spec) sides() map[string][]string {
 	if s.Alliances != nil {

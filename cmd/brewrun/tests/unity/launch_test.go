@@ -27,11 +27,11 @@ var _ = Describe("reaching the game", func() {
 	})
 
 	It("launches an Editor", func() {
-		play(clitest.NewProject(nil), 0, game(launch("editor"))+scenario("s", "play {}\ncapture {}"))
+		clitest.NewProject(nil).Play(0, game(launch("editor"))+scenario("s", "play {}\ncapture {}"))
 	})
 
 	It("launches a player, which has no tests, and reports its crash", func() {
-		played := play(clitest.NewProject(nil), 1, game(launch("player")+watches+"reuse = true")+scenario("plays", `
+		played := clitest.NewProject(nil).Play(1, game(launch("player")+watches+"reuse = true")+scenario("plays", `
 			navTo { target = "Props/Chest" }
 			choose { label = "Open" }
 			assert { that = "state.chest.open" }
@@ -48,7 +48,7 @@ var _ = Describe("reaching the game", func() {
 	})
 
 	It("says how to start a bridge that is not there", func() {
-		played := play(clitest.NewProject(nil), 3, game(fmt.Sprintf("url = \"http://%s\"\nstart_timeout = \"200ms\"", freeAddress()))+scenario("s", "observe {}"))
+		played := clitest.NewProject(nil).Play(3, game(fmt.Sprintf("url = \"http://%s\"\nstart_timeout = \"200ms\"", freeAddress()))+scenario("s", "observe {}"))
 		Expect(played["s"]).To(failWith("unreachable", "no Unity bridge answers"))
 	})
 

@@ -80,7 +80,7 @@ var _ = Describe("Gamebrew's own programs", Ordered, ContinueOnFailure, func() {
 
 	It("lets browse.sh work through serve --gamebrew, on a bridge that wants a token", func() {
 		guarded := startEditor(nil)
-		play(guarded.folder, 0, game(`project = "."`)+scenario("s", "play {}"))
+		guarded.folder.Play(0, game(`project = "."`)+scenario("s", "play {}"))
 		d, run := serveGamebrew(guarded.folder, game(`project = "."`)), rand.Text()
 		browse := func(code int, words ...string) string {
 			GinkgoHelper()

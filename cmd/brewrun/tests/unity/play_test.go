@@ -19,7 +19,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 	attached := func(more string) string { return game("project = \".\"\n" + watches + more) }
 
 	It("plays the example through a reload, finding the token by the project", func() {
-		played := play(host.folder, 0, example())["the chest holds the key"]
+		played := host.folder.Play(0, example())["the chest holds the key"]
 		Expect(played.Steps).To(ContainElement(And(HaveField("Step", "orbit"), HaveField("Evidence", HaveLen(4)))))
 		Expect(played.Steps).To(ContainElement(HaveField("Logs", ConsistOf(HaveField("Message", "The chest held a Key.")))))
 		Expect(host.ask("bridge.hello", nil)).To(HaveKeyWithValue("reloads", 1.0))
@@ -27,7 +27,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 	})
 
 	It("moves, looks, presses, clicks, sets and calls", func() {
-		play(host.folder, 0, attached(freshStart+`watch "spikes" { component = "Spikes" }`)+scenario("s", `
+		host.folder.Play(0, attached(freshStart+`watch "spikes" { component = "Spikes" }`)+scenario("s", `
 			assert { that = "view.location == 'Cellar' && view.text contains 'The cellar is dark.' && not (view.text matches 'Game over|You win')" }
 			assert { that = "state.player.Route[0].z == 2 && len(state.player.Foes) == 0 && state.player._unread == ['Hoard', 'Loading', 'Nap']" }
 			look { yaw = 90 }
@@ -88,14 +88,14 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 				campaign += scenario(names[steps], steps)
 			}
 		}
-		played := play(host.folder, 1, campaign)
+		played := host.folder.Play(1, campaign)
 		for steps, failure := range failures {
 			Expect(played[names[steps]]).To(failWith(failure[0], failure[1]), steps)
 		}
 	})
 
 	It("opens a scene, and uses the game's seams, a NavMeshAgent and a render pipeline", func() {
-		play(host.folder, 0, attached(`watch "warden" { target = "Warden" }`)+scenario("s", `
+		host.folder.Play(0, attached(`watch "warden" { target = "Warden" }`)+scenario("s", `
 			scene { path = "Assets/Yard.unity" }
 			play {}
 			assert { that = "view.location == 'Yard' && state.warden.IsReady"; timeout = "1m" }
@@ -119,7 +119,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 
 	It("makes a JUnit case of each Unity test, through a reload", func() {
 		host.folder.Write("Assets/Tests.txt", "EditMode Chest.Opens Passed\nEditMode Door.Locks Failed\nPlayMode Chest.Glows Passed\n")
-		played := play(host.folder, 1, attached("")+scenario("all", "tests {}")+scenario("some", `tests { filter = "chest" }`)+
+		played := host.folder.Play(1, attached("")+scenario("all", "tests {}")+scenario("some", `tests { filter = "chest" }`)+
 			scenario("none", `tests { filter = "well" }`)+scenario("play", `tests { mode = "play" }`))
 		Expect(played["all"]).To(failWith("tests-failed", "1 of 2"))
 		Expect(played["none"]).To(failWith("tests-failed", "no test ran"))
@@ -129,24 +129,24 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 
 	It("will not play or test scripts that do not compile", func() {
 		host.folder.Write("Assets/Script.cs", "#error no")
-		played := play(host.folder, 1, attached("")+scenario("play", "play {}")+scenario("tests", "tests {}"))
+		played := host.folder.Play(1, attached("")+scenario("play", "play {}")+scenario("tests", "tests {}"))
 		Expect(played).To(HaveEach(failWith("compile-failed", "Assets/Script.cs(1,8)")))
 		Expect(os.Remove(host.folder.Path("Assets/Script.cs"))).To(Succeed())
-		play(host.folder, 0, attached("")+scenario("mended", "play {}"))
+		host.folder.Play(0, attached("")+scenario("mended", "play {}"))
 	})
 
 	It("fails a game that pauses the Editor", func() {
 		paused := scenario("s", "call { name = \"mishap.pause\" }\nteardown {\nplay { playing = false }\nplay {}\n}")
-		Expect(play(host.folder, 1, attached("")+paused)["s"]).To(failWith("game-error", "was paused"))
+		Expect(host.folder.Play(1, attached("")+paused)["s"]).To(failWith("game-error", "was paused"))
 	})
 
 	It("does not resend an action that a reload cut short", func() {
-		Expect(play(host.folder, 1, attached("")+scenario("s", `call { name = "mishap.reload" }`))["s"]).To(failWith("outcome-unknown", "mishap.reload"))
+		Expect(host.folder.Play(1, attached("")+scenario("s", `call { name = "mishap.reload" }`))["s"]).To(failWith("outcome-unknown", "mishap.reload"))
 		Expect(host.folder.Read("runs")).To(Equal("x"))
 	})
 
 	It("says what is wrong when it has no token", func() {
-		Expect(play(host.folder, 3, game(fmt.Sprintf("url = %q", host.URL))+scenario("s", "observe {}"))["s"]).To(failWith("unreachable", "token"))
+		Expect(host.folder.Play(3, game(fmt.Sprintf("url = %q", host.URL))+scenario("s", "observe {}"))["s"]).To(failWith("unreachable", "token"))
 	})
 
 	It("passes every conformance check", func() {
@@ -155,7 +155,7 @@ var _ = Describe("campaigns on the console host", Ordered, ContinueOnFailure, fu
 	})
 
 	It("tells a frozen Editor from a slow one", func() {
-		played := play(host.folder, 1, attached("")+scenario("s", `call { name = "mishap.freeze"; timeout = "1s" }`))
+		played := host.folder.Play(1, attached("")+scenario("s", `call { name = "mishap.freeze"; timeout = "1s" }`))
 		Expect(played["s"]).To(failWith("frozen", ""))
 		Expect(host.ask("bridge.health", nil)).To(HaveKeyWithValue("frozen", true))
 	})

@@ -72,21 +72,21 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 
 	It("refuses the example's choose before any step", func() {
 		stock, folder := startStock(nothing)
-		Expect(play(folder, 2, exampleOn(stock))).To(HaveEach(failWith("unsupported", "cannot do choose")))
+		Expect(folder.Play(2, exampleOn(stock))).To(HaveEach(failWith("unsupported", "cannot do choose")))
 		Expect(stock.Verbs()).NotTo(ContainElements("play.navTo"))
 	})
 
 	It("plays the example less choose, and leaves no image in the project", func() {
 		stock, folder := startStock(during("play.navTo", func(s *Stock) { s.Fields["Chest"]["open"], s.Fields["Inventory"]["items"] = true, []string{"Key"} }))
 		stock.With(func(s *Stock) { s.CutShort["editor.setPlayMode"] = Cuts["an empty 200"] })
-		play(folder, 0, regexp.MustCompile(`(?m)^ *choose .*$`).ReplaceAllString(exampleOn(stock), ""))
+		folder.Play(0, regexp.MustCompile(`(?m)^ *choose .*$`).ReplaceAllString(exampleOn(stock), ""))
 		Expect(os.ReadDir(folder.Path("Logs"))).To(BeEmpty())
 	})
 
 	It("does the other steps, and takes old errors for notes", func() {
 		stock, folder := startStock(during("play.sendKey", func(s *Stock) { s.Log("warning", "low on hops") }))
 		stock.With(func(s *Stock) { s.Log("exception", "from yesterday") })
-		played := play(folder, 0, strings.Replace(on(stock), "url", "drop_unsaved = true\nurl", 1)+scenario("s", press+`
+		played := folder.Play(0, strings.Replace(on(stock), "url", "drop_unsaved = true\nurl", 1)+scenario("s", press+`
 			move { direction = "right"; duration = "1s" }
 			look { yaw = 90; pitch = 0 }
 			set { path = "player.health"; value = 5 }
@@ -114,7 +114,7 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 			many += fmt.Sprintf("watch \"w%d\" { component = \"Inventory\" }\n", i)
 			reads += fmt.Sprintf(" && state.w%d.health == 0", i)
 		}
-		played := play(folder, 1, game(fmt.Sprintf("url = %q\n%s", stock.URL, many))+scenario("s", fmt.Sprintf("wait { until = %q }", reads)))
+		played := folder.Play(1, game(fmt.Sprintf("url = %q\n%s", stock.URL, many))+scenario("s", fmt.Sprintf("wait { until = %q }", reads)))
 		Expect(played["s"]).To(failWith("game-error", "mid-wait"))
 	})
 
@@ -129,7 +129,7 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 					}
 				})(s)
 			})
-			Expect(play(folder, 1, on(stock)+scenario("s", press))["s"]).To(failWith("outcome-unknown", "play.sendKey"))
+			Expect(folder.Play(1, on(stock)+scenario("s", press))["s"]).To(failWith("outcome-unknown", "play.sendKey"))
 			Expect(count(stock.Verbs(), "play.sendKey")).To(Equal(1))
 		})
 	}
@@ -167,6 +167,7 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 				flood(s)
 			})(s)
 		}, press, "game-error", "overflowed"),
+		Entry("an exception a moment after the last step", during("editor.getBridgeStatus", func(s *Stock) { s.Log("exception", "late") }), press, "game-error", "late"),
 		Entry("an exception that a reload wiped", during("play.sendKey", func(s *Stock) {
 			s.Log("exception", "NullReferenceException")
 			s.Reload()

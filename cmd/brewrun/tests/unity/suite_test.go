@@ -3,7 +3,6 @@ package unity_test
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"net"
 	"path/filepath"
 	"strings"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/engines/unity/unitytest"
-	"github.com/brewrun/brewrun/reporters"
 )
 
 func TestUnity(t *testing.T) { clitest.RunSuite(t, "unity") }
@@ -84,24 +82,6 @@ func game(attributes string) string {
 	return "game \"g\" {\nengine = \"unity\"\n" + attributes + "\n}\n"
 }
 
-// scenario takes steps on a line each, with semicolons between their attributes.
-func scenario(name, steps string) string {
-	return fmt.Sprintf("scenario %q {\n%s\n}\n", name, strings.NewReplacer("{ ", "{\n", " }", "\n}", "; ", "\n").Replace(steps))
-}
-
-func play(folder *clitest.Project, code int, campaign string) map[string]reporters.ScenarioReport {
-	GinkgoHelper()
-	folder.Write("campaign.hcl", campaign)
-	folder.Expect(code, "campaign.hcl")
-	scenarios := map[string]reporters.ScenarioReport{}
-	for _, played := range folder.Report().Scenarios {
-		scenarios[played.Name] = played
-	}
-	return scenarios
-}
-
-func failWith(code, message string) OmegaMatcher {
-	return HaveField("Error", And(Not(BeNil()), HaveField("Code", code), HaveField("Message", ContainSubstring(message))))
-}
+var scenario, failWith = clitest.Scenario, clitest.FailWith
 
 func example() string { return (&clitest.Project{Dir: clitest.Root()}).Read("campaigns/unity.hcl") }

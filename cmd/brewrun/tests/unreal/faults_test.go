@@ -30,7 +30,7 @@ var _ = Describe("a broken game", func() {
 			func(g *unrealtest.Game) { g.Log("LogTemp", "Error", "buried"); chatter(g, 1001) },
 			func(g *unrealtest.Game) { chatter(g, 3001) },
 		)})
-		played := e.play(1, game(`watch "chest" { target = "Chest" }`),
+		played := e.Play(1, game(`watch "chest" { target = "Chest" }`),
 			scenario("stuck", walk),
 			scenario("jammed", open+`dump "chest" { path = "chest" }`+"\n"+`assert { that = "result.chest.bOpen" }`),
 			scenario("camera", walk+`orbit { target = "Chest" }`),
@@ -70,7 +70,7 @@ func afterWalk(happen func(*unrealtest.Game) unrealtest.Mishap) hook {
 var _ = Describe("the endpoint", func() {
 	DescribeTable("fails a scenario", func(before hook, code, message string, clicks int) {
 		e := startEditor(unrealtest.Options{Before: before})
-		Expect(e.play(1, game(""), scenario("s", open))["s"]).To(failWith(code, message))
+		Expect(e.Play(1, game(""), scenario("s", open))["s"]).To(failWith(code, message))
 		Expect(e.Tally().Ran["widget_click"]).To(Equal(clicks))
 	},
 		Entry("when an action's stream is cut, without sending it again", inTurn("widget_click", unrealtest.Cut), "outcome-unknown", "may or may not have happened", 1),
@@ -81,7 +81,7 @@ var _ = Describe("the endpoint", func() {
 
 	DescribeTable("sees a game stop during its last step, with no watch", func(direct bool, step, subject string) {
 		e := startEditor(unrealtest.Options{Direct: direct, Before: after(subject, func(g *unrealtest.Game) unrealtest.Mishap { g.Stop(); return unrealtest.None })})
-		Expect(e.play(1, game(""), scenario("s", step))["s"]).To(failWith("game-error", "stopped playing"))
+		Expect(e.Play(1, game(""), scenario("s", step))["s"]).To(failWith("game-error", "stopped playing"))
 	},
 		Entry("a call to the editor", false, `call { name = "control_editor.set_fixed_delta_time" }`, "control_editor.set_fixed_delta_time"),
 		Entry("a call on Direct", true, `call { name = "inspect.get_world_settings" }`, "inspect.get_world_settings"),
@@ -89,7 +89,7 @@ var _ = Describe("the endpoint", func() {
 
 	It("lets a call stop the game, and leaves paused what a call paused", func() {
 		e := startEditor(unrealtest.Options{Direct: true})
-		e.play(0, game(""), scenario("s", `call { name = "control_editor.stop" }`+"\nplay {}\n"+`call { name = "control_editor.pause" }`))
+		e.Play(0, game(""), scenario("s", `call { name = "control_editor.stop" }`+"\nplay {}\n"+`call { name = "control_editor.pause" }`))
 		Expect(e.Tally().Paused).To(BeTrue())
 	})
 
@@ -111,7 +111,7 @@ var _ = Describe("the endpoint", func() {
 
 	DescribeTable("is ridden out", func(before hook, noted OmegaMatcher) {
 		e := startEditor(unrealtest.Options{Before: before})
-		e.play(0, game(""), scenario("s", open))
+		e.Play(0, game(""), scenario("s", open))
 		Expect(e.Tally()).To(And(HaveField("Ran", HaveKeyWithValue("widget_click", 1)), HaveField("Sessions", 0)))
 		Expect(e.Read("brewrun-out/report.json")).To(noted)
 	},
@@ -122,12 +122,12 @@ var _ = Describe("the endpoint", func() {
 
 	It("names a 429 that does not end, as no fault of the game's", func() {
 		e := startEditor(unrealtest.Options{Before: inTurn("control_editor.playtest", slices.Repeat([]unrealtest.Mishap{unrealtest.Throttle}, 99)...)})
-		Expect(e.play(3, game(""), scenario("s", briefWalk))["s"]).To(failWith("rate-limited", "HTTP 429"))
+		Expect(e.Play(3, game(""), scenario("s", briefWalk))["s"]).To(failWith("rate-limited", "HTTP 429"))
 	})
 
 	It("takes a walk that never answers for slowness while the editor responds", func() {
 		e := startEditor(unrealtest.Options{Before: inTurn("control_editor.playtest", unrealtest.Hang)})
-		Expect(e.play(1, game(""), scenario("s", briefWalk))["s"]).To(failWith("timeout", "timed out"))
+		Expect(e.Play(1, game(""), scenario("s", briefWalk))["s"]).To(failWith("timeout", "timed out"))
 	})
 
 	It("names an editor whose game thread has stopped", func() {
@@ -138,15 +138,15 @@ var _ = Describe("the endpoint", func() {
 			}
 			return unrealtest.None
 		}})
-		Expect(e.play(1, game(""), scenario("s", briefWalk))["s"]).To(failWith("frozen", "no longer responds"))
+		Expect(e.Play(1, game(""), scenario("s", briefWalk))["s"]).To(failWith("frozen", "no longer responds"))
 	})
 
 	It("names a bad token without showing it, and an editor that is not there", func() {
 		e := startEditor(unrealtest.Options{})
 		e.Write(tokenFile, "yesterdays-token")
-		Expect(e.play(3, game(""), scenario("s", walk))["s"]).To(failWith("unauthorized", "refused the capability token"))
+		Expect(e.Play(3, game(""), scenario("s", walk))["s"]).To(failWith("unauthorized", "refused the capability token"))
 		Expect(e.Read("brewrun-out/events.jsonl")).NotTo(ContainSubstring("yesterdays-token"))
 		Expect(e.Close()).To(Succeed())
-		Expect(e.play(3, game(""), scenario("s", walk))["s"]).To(failWith("unreachable", "no Unreal editor answers"))
+		Expect(e.Play(3, game(""), scenario("s", walk))["s"]).To(failWith("unreachable", "no Unreal editor answers"))
 	})
 })

@@ -15,7 +15,7 @@ import (
 var _ = Describe("a Gateway build", func() {
 	It("plays the example's six steps within the plugin's own limit, and leaves the editor as a player would", func() {
 		e := startEditor(unrealtest.Options{CallsPerMinute: 120})
-		Expect(e.play(0, example())).To(HaveKeyWithValue("the chest holds the key", pass()))
+		Expect(e.Play(0, example())).To(HaveKeyWithValue("the chest holds the key", pass()))
 		tally := e.Tally()
 		AddReportEntry("calls", tally.Calls)
 		Expect(tally).To(And(HaveField("OverLimit", 0), HaveField("Sessions", 0), HaveField("Ejected", false)))
@@ -26,7 +26,7 @@ var _ = Describe("a Gateway build", func() {
 
 	It("does the other steps, in the play world", func() {
 		e := startEditor(unrealtest.Options{})
-		played := e.play(1, game(`
+		played := e.Play(1, game(`
 consent = ["system_control.execute_python"]
 watch "player" { target = "PlayerPawn" }
 watch "bag" { target = "Player"; component = "Inventory" }
@@ -64,7 +64,7 @@ tests { filter = "Chest" }`),
 
 	It("refuses a step that it lacks before the first one, and gives no consent of its own", func() {
 		e := startEditor(unrealtest.Options{Lacks: []string{"control_editor.playtest"}})
-		played := e.play(2, game(""), scenario("walk", "press { key = \"Space\" }\n"+walk),
+		played := e.Play(2, game(""), scenario("walk", "press { key = \"Space\" }\n"+walk),
 			scenario("python", `call { name = "system_control.execute_python"; args = {code = "1"} }`))
 		Expect(played["walk"]).To(failWith("unsupported", "it has no control_editor.playtest"))
 		Expect(played["python"]).To(failWith("not-allowed", "CONSENT_REQUIRED"))
@@ -74,17 +74,17 @@ tests { filter = "Chest" }`),
 	It("is launched on the project's port, and gives its token only once it runs", func() {
 		e := startEditor(unrealtest.Options{})
 		campaign := game(fmt.Sprintf(`launch { command = [%q]; env = {BE_UNREAL = "1"} }`, os.Args[0])) + scenario("s", "play {}\n"+open)
-		Expect(e.play(3, campaign)["s"]).To(failWith("launch-failed", "already answers"))
+		Expect(e.Play(3, campaign)["s"]).To(failWith("launch-failed", "already answers"))
 		Expect(e.Close()).To(Succeed())
 		Expect(os.Remove(e.Path(tokenFile))).To(Succeed())
-		e.play(0, campaign)
+		e.Play(0, campaign)
 	})
 })
 
 var _ = Describe("a Direct build", func() {
 	It("refuses what it cannot do before anything runs", func() {
 		e := startEditor(unrealtest.Options{Direct: true})
-		played := e.play(2, example(), scenario("orbit", "play {}\norbit { target = \"Chest\" }"), scenario("tests", "play {}\ntests {}"),
+		played := e.Play(2, example(), scenario("orbit", "play {}\norbit { target = \"Chest\" }"), scenario("tests", "play {}\ntests {}"),
 			scenario("view", "play {}\nassert { that = \"view.location != ''\" }"))
 		Expect(played["the chest holds the key"]).To(failWith("unsupported", "cannot do navTo"))
 		Expect(played["orbit"]).To(failWith("unsupported", "cannot do orbit"))
@@ -101,7 +101,7 @@ var _ = Describe("a Direct build", func() {
 			}
 			return expire(game, action, params)
 		}})
-		played := e.play(1, game(`
+		played := e.Play(1, game(`
 watch "player" { target = "Player"; properties = ["Health", "Jumps"] }
 watch "bag" { target = "Player"; component = "Inventory"; properties = ["Items"] }`),
 			scenario("state", `
@@ -121,7 +121,7 @@ capture {}`),
 	It("is not played where its errors could not be seen", func() {
 		e := startEditor(unrealtest.Options{Direct: true})
 		attached := strings.Replace(game(""), `project = "."`, fmt.Sprintf("url = \"http://localhost:%d/mcp/\"\ntoken = %q", e.Port, token), 1)
-		Expect(e.play(2, attached, scenario("s", "capture {}"))["s"]).To(failWith("unsupported", "errors would go unseen"))
+		Expect(e.Play(2, attached, scenario("s", "capture {}"))["s"]).To(failWith("unsupported", "errors would go unseen"))
 	})
 })
 

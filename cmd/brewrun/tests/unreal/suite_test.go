@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/engines/unreal/unrealtest"
-	"github.com/brewrun/brewrun/reporters"
 )
 
 const (
@@ -59,30 +57,10 @@ func startEditor(options unrealtest.Options) editor {
 	return editor{mock, folder}
 }
 
-var spread = strings.NewReplacer("{ ", "{\n", " }", "\n}", "; ", "\n")
+var scenario, failWith = clitest.Scenario, clitest.FailWith
 
-// game and scenario take blocks on a line each, with semicolons between their attributes.
 func game(attributes string) string {
-	return fmt.Sprintf("game \"g\" {\nengine = \"unreal\"\nproject = \".\"\ncalls_per_minute = %d\nreset {\nrestart {}\n}\n%s\n}\n", unpaced, spread.Replace(attributes))
-}
-
-func scenario(name, steps string) string {
-	return fmt.Sprintf("scenario %q {\n%s\n}\n", name, spread.Replace(steps))
-}
-
-func (e editor) play(code int, campaign ...string) map[string]reporters.ScenarioReport {
-	GinkgoHelper()
-	e.Write("campaign.hcl", strings.Join(campaign, ""))
-	e.Expect(code, "campaign.hcl")
-	scenarios := map[string]reporters.ScenarioReport{}
-	for _, played := range e.Report().Scenarios {
-		scenarios[played.Name] = played
-	}
-	return scenarios
-}
-
-func failWith(code, message string) OmegaMatcher {
-	return HaveField("Error", And(Not(BeNil()), HaveField("Code", code), HaveField("Message", ContainSubstring(message))))
+	return fmt.Sprintf("game \"g\" {\nengine = \"unreal\"\nproject = \".\"\ncalls_per_minute = %d\nreset {\nrestart {}\n}\n%s\n}\n", unpaced, clitest.Spread(attributes))
 }
 
 func pass() OmegaMatcher { return HaveField("Error", BeNil()) }
