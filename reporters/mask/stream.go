@@ -10,10 +10,12 @@ func (m *Masker) Unfinished(text string) (longest int) {
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	for secret := range m.secrets {
-		for length := min(len(secret)-1, len(text)); length > longest; length-- {
-			if strings.HasSuffix(text, secret[:length]) {
-				longest = length
+	for _, forms := range m.patterns {
+		for _, form := range forms {
+			for length := min(len(form.text)-1, len(text)); length > longest; length-- {
+				if strings.HasSuffix(text, form.text[:length]) {
+					longest = length
+				}
 			}
 		}
 	}
