@@ -83,7 +83,7 @@ func (l *loader) loadVariables(given map[string]givenVariable) {
 			l.plainVars[name] = toPlain(declared.value)
 		}
 		if declared.Sensitive {
-			l.concealLeaves(declared.value, 1)
+			concealLeaves(declared.value, l.options.Conceal)
 			values[name] = declared.value.Mark(sensitiveMark{})
 		}
 	}
@@ -120,7 +120,7 @@ func (l *loader) variableValue(name string, declared *variable, all map[string]g
 		return cty.DynamicVal
 	}
 	if declared.Sensitive {
-		l.concealLeaves(value, 1)
+		concealLeaves(value, l.options.Conceal)
 	}
 	converted, err := convert.Convert(value, wanted)
 	if err != nil {

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -74,7 +72,7 @@ func (c comparer) compare(data []byte, differs func(expected []byte, mismatch *r
 		name += fmt.Sprintf(".%d", c.uses[name+suffix])
 	}
 	mismatch := reporters.Mismatch{Label: actual.Label, Baseline: path.Join(c.stage.baselineFolder(c.scenario), name+suffix), Actual: &actual}
-	expected, err := os.ReadFile(filepath.FromSlash(mismatch.Baseline))
+	expected, err := baseline.Read(mismatch.Baseline)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		mismatch.Message, expected = "there is no baseline yet", nil
@@ -122,6 +120,10 @@ func (c comparer) keep(role, kind string, data []byte) *reporters.Evidence {
 func (c comparer) Image(frame image.Image, how steps.ImageBaseline) error {
 	if baseline.Compared(frame.Bounds(), how.Mask) == 0 {
 		return engines.AsError(baseline.ErrAllMasked, engines.CodeBadArguments)
+	}
+	if wasBlurred(&c.record.Step) {
+		return engines.Errorf(engines.CodeBadArguments, "a sensitive value is on the screen, and a baseline would keep it").
+			WithHint("Capture where it is not shown. A password field does not show it.")
 	}
 	return c.compare(c.latest().Data, func(expected []byte, mismatch *reporters.Mismatch) error {
 		difference, err := baseline.CompareImage(expected, frame, how)

@@ -40,7 +40,13 @@ func (p *Player) EvidenceNamed(ctx context.Context, subject string, full bool) (
 	_ = p.onGame(ctx, func() *engines.Error {
 		game := p.Abilities()
 		if capturer, ok := steps.Ability[engines.Capturer](game, "capture"); ok {
-			keep(".png", reporters.EvidenceImage, "at the failure", func() ([]byte, error) { return capturer.Capture(ctx) })
+			keep(".png", reporters.EvidenceImage, "at the failure", func() ([]byte, error) {
+				frame, err := capturer.Capture(ctx)
+				if err == nil && p.showsSecret(ctx, game) {
+					return steps.Blurred(frame)
+				}
+				return frame, err
+			})
 		}
 		keep("-view.json", reporters.EvidenceView, "view", func() ([]byte, error) { return indented(game.View(ctx)) })
 		keep("-state.json", reporters.EvidenceState, "state", func() ([]byte, error) { return indented(game.State(ctx, nil)) })

@@ -109,6 +109,7 @@ func (p *Player) do(ctx context.Context, call steps.Call, scope *hcl.Scope, sour
 func (p *Player) invoke(ctx context.Context, call steps.Call, scope *hcl.Scope, record *Outcome) (any, error) {
 	env := p.env(scope, record)
 	env.Label, record.seat = call.Label, call.Seat
+	env.Recorder = veil{env.Recorder, &record.Step, func() bool { return p.showsSecret(ctx, env.Game) }}
 	if call.Timeout > 0 {
 		env.Patience = call.Timeout.Std()
 	}

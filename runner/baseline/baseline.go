@@ -31,6 +31,14 @@ func Folder(campaignFile, scenario string) string {
 	return path.Join(path.Dir(campaignFile), Dir, strings.TrimSuffix(name, path.Ext(name)), runtime.GOOS, scenario)
 }
 
+// Read returns a baseline, whose path has forward slashes.
+func Read(name string) ([]byte, error) {
+	if info, err := os.Stat(filepath.FromSlash(name)); err == nil && info.Size() > output.LargestFile {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, output.LargestFile>>20)
+	}
+	return os.ReadFile(filepath.FromSlash(name))
+}
+
 // Update is a baseline and what it is to hold.
 type Update struct {
 	// Path has forward slashes.

@@ -1,0 +1,56 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/steps"
+)
+
+var blurredNote = reporters.Note{Code: "image-blurred", Message: "A sensitive value was on the screen, so the image is blurred."}
+
+// showsSecret reports whether a picture of the game might give a sensitive value away.
+func (p *Player) showsSecret(ctx context.Context, game steps.Game) bool {
+	masker := p.Game.Stage.Mask
+	if !masker.HasSensitive() {
+		return false
+	}
+	view, err := game.View(ctx)
+	shown := []string{view.Text, view.Status}
+	if view.Dialog != nil {
+		shown = append(shown, view.Dialog.Title, view.Dialog.Text)
+	}
+	for _, choice := range view.Choices {
+		shown = append(shown, choice.Label)
+	}
+	for _, input := range view.Inputs {
+		if shown = append(shown, input.Label); input.Kind != "password" {
+			shown = append(shown, fmt.Sprint(input.Value))
+		}
+	}
+	return err != nil || slices.ContainsFunc(shown, func(text string) bool { return masker.Text(text) != text })
+}
+
+// veil blurs the images that a step keeps while a sensitive value is on the screen.
+type veil struct {
+	steps.Recorder
+	step   *reporters.Step
+	needed func() bool
+}
+
+func (v veil) Attach(attachment steps.Attachment) (path string, err error) {
+	// A contact sheet is made of the frames as they were.
+	if (reporters.Evidence{Kind: attachment.Kind}).IsImage() && v.needed() {
+		if attachment.Data, err = steps.Blurred(attachment.Data); err != nil {
+			return "", err
+		}
+		if !wasBlurred(v.step) {
+			v.step.Notes = append(v.step.Notes, blurredNote)
+		}
+	}
+	return v.Recorder.Attach(attachment)
+}
+
+func wasBlurred(step *reporters.Step) bool { return slices.Contains(step.Notes, blurredNote) }
