@@ -12,7 +12,7 @@ import (
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
-	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace"
 	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
@@ -30,6 +30,7 @@ const (
 // Sink turns events into spans.
 type Sink struct {
 	provider *sdk.TracerProvider
+	client   *client
 	tracer   trace.Tracer
 	warn     func(error)
 
@@ -43,7 +44,11 @@ type Sink struct {
 // New sends spans over OTLP/HTTP, as the standard OTEL_* variables say, below any
 // TRACEPARENT. Trouble with the collector goes to warn, and never into the verdict.
 func New(ctx context.Context, warn func(error)) (*Sink, error) {
-	exporter, err := otlptracehttp.New(ctx)
+	client, err := newClient()
+	if err != nil {
+		return nil, err
+	}
+	exporter, err := otlptrace.New(ctx, client)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +59,7 @@ func New(ctx context.Context, warn func(error)) (*Sink, error) {
 	provider := sdk.NewTracerProvider(sdk.WithResource(service), sdk.WithBatcher(exporter, sdk.WithMaxQueueSize(backlog)))
 	parent := propagation.TraceContext{}.Extract(context.Background(), propagation.MapCarrier{"traceparent": os.Getenv("TRACEPARENT")})
 	return &Sink{
-		provider: provider, tracer: provider.Tracer(reporters.Generator), warn: warn,
+		provider: provider, client: client, tracer: provider.Tracer(reporters.Generator), warn: warn,
 		planned: map[string]*reporters.Scenario{}, run: parent, attempts: map[string]context.Context{},
 	}, nil
 }
@@ -111,7 +116,8 @@ func end(ctx context.Context, at time.Time, status reporters.Status, failure *re
 func (s *Sink) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
 	defer cancel()
-	if err := errors.Join(s.provider.ForceFlush(ctx), s.provider.Shutdown(ctx)); err != nil {
+	err := errors.Join(s.provider.ForceFlush(ctx), s.provider.Shutdown(ctx))
+	if err = *cmp.Or(s.client.failure.Load(), &err); err != nil {
 		s.warn(fmt.Errorf("cannot send spans: %w", err))
 	}
 	return nil

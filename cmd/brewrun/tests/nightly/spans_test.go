@@ -20,7 +20,8 @@ var _ = It("sends spans only with --otel, and keeps its verdict when the collect
 		mu.Lock()
 		defer mu.Unlock()
 		var data traces.TracesData
-		if body, err := io.ReadAll(r.Body); err == nil && proto.Unmarshal(body, &data) == nil {
+		addressed := r.URL.Path == "/v1/traces" && r.Header.Get("Authorization") == "Bearer a,b"
+		if body, err := io.ReadAll(r.Body); err == nil && addressed && proto.Unmarshal(body, &data) == nil {
 			for _, span := range data.ResourceSpans[0].ScopeSpans[0].Spans {
 				spans[span.Name] = span
 			}
@@ -35,7 +36,7 @@ var _ = It("sends spans only with --otel, and keeps its verdict when the collect
 	}
 	const parent = "0af7651916cd43dd8448eb211c80319c"
 	project := newCellar(errands)
-	project.Env = []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + collector.URL, "TRACEPARENT=00-" + parent + "-b7ad6b7169203331-01"}
+	project.Env = []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + collector.URL, "OTEL_EXPORTER_OTLP_HEADERS=x=1, Authorization=Bearer%20a%2Cb", "TRACEPARENT=00-" + parent + "-b7ad6b7169203331-01"}
 	project.Write("bug", "blocked-path")
 
 	project.Expect(0, "c.hcl", "--run", "look")
