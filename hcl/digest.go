@@ -7,10 +7,9 @@ import (
 	"io"
 )
 
-// Digests gives each scenario a checksum, by name, of all that the campaign says
-// about it: its own block, everything that is not a scenario, and the variables
-// that were given. It is the same on any machine, and leaves sensitive values out.
-func (c *Campaign) Digests() map[string]string {
+// SharedDigest is a checksum of everything that is not a scenario, and of the variables that were given.
+// It is the same on any machine, and leaves sensitive values out.
+func (c *Campaign) SharedDigest() string {
 	shared := sha256.New()
 	for _, at := range c.declarations {
 		_, _ = io.WriteString(shared, c.textAt(at))
@@ -22,10 +21,15 @@ func (c *Campaign) Digests() map[string]string {
 		}
 	}
 	_ = json.NewEncoder(shared).Encode(given)
-	digests := map[string]string{}
+	return fmt.Sprintf("%x", shared.Sum(nil))
+}
+
+// Digests gives each scenario a checksum, by name, of its own block and the SharedDigest.
+func (c *Campaign) Digests() map[string]string {
+	shared, digests := c.SharedDigest(), map[string]string{}
 	for _, scenario := range c.Scenarios {
 		if digests[scenario.Name] == "" {
-			digests[scenario.Name] = fmt.Sprintf("%x", sha256.Sum256(append(shared.Sum(nil), c.textAt(scenario.written.at)...)))
+			digests[scenario.Name] = fmt.Sprintf("%x", sha256.Sum256([]byte(shared+c.textAt(scenario.written.at))))
 		}
 	}
 	return digests

@@ -2,14 +2,12 @@ package runner
 
 import (
 	"context"
-	"os"
 	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters"
-	"github.com/brewrun/brewrun/runner/shard"
 )
 
 // Policy is how a run treats failures.
@@ -25,9 +23,6 @@ func (s *Stage) Begin(name string, planned []Planned) (end func(errs ...reporter
 	began := time.Now()
 	start := &reporters.Start{Name: name, Brewrun: s.Version, Platform: runtime.GOOS + "/" + runtime.GOARCH, Scenarios: make([]reporters.Scenario, len(planned))}
 	start.FailOnFlaky, start.Suite = s.FailOnFlaky, s.Suite
-	if start.Suite != nil {
-		start.Suite.Batch = shard.Batch(os.Getenv)
-	}
 	for i, one := range planned {
 		start.Scenarios[i] = one.Scenario
 	}

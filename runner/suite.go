@@ -84,7 +84,7 @@ func Split(planned []Planned, part shard.Shard, durations map[string]float64) (m
 // ExploredBy is the suite of an exploration, of which each shard plays its own seed.
 func ExploredBy(part shard.Shard, setup *hcl.Setup, seed int64) *reporters.Suite {
 	suite := shard.NewSuite(setup)
-	suite.Fingerprint = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %d", setup.Game.Name, setup.Profile, seed)))
+	suite.Fingerprint = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %q %q %d", setup.Game.Campaign.SharedDigest(), setup.Game.Name, setup.Profile, seed)))
 	suite.Playable, suite.Positions = part.Total, []int{part.Index - 1}
 	return suite
 }

@@ -11,20 +11,12 @@ import (
 // BatchVariables name a pipeline run. Each stays the same when one of its jobs is rerun.
 var BatchVariables = []string{"BREWRUN_BATCH", "GITHUB_RUN_ID", "CI_PIPELINE_ID", "CIRCLE_WORKFLOW_WORKSPACE_ID", "BUILDKITE_BUILD_ID", "BUILD_BUILDID"}
 
-// Batch names the pipeline run that this shard is part of, or returns nothing.
-func Batch(getenv func(string) string) string {
-	for _, variable := range BatchVariables {
-		if id := getenv(variable); id != "" {
-			return id
-		}
-	}
-	return ""
-}
-
 // NewSuite notes what tells this run's shards from those of another: the pipeline's id, or else the games' files.
 func NewSuite(setups ...*hcl.Setup) *reporters.Suite {
-	if batch := Batch(os.Getenv); batch != "" {
-		return &reporters.Suite{Batch: batch}
+	for _, variable := range BatchVariables {
+		if id := os.Getenv(variable); id != "" {
+			return &reporters.Suite{Batch: id}
+		}
 	}
 	return &reporters.Suite{Build: gamefiles.Digest(setups)}
 }
