@@ -35,6 +35,8 @@ type Game struct {
 	markExited context.CancelFunc
 	// broken is why the session can no longer be used.
 	broken *engines.Error
+	// stalled means that it was started here, and did not come up in time.
+	stalled bool
 
 	memory    steps.Memory
 	played    []steps.Call

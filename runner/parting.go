@@ -18,7 +18,15 @@ func (g *Game) FaultSinceLastStep(ctx context.Context) *engines.Error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTimeout)
 	defer cancel()
-	return g.NewPlayer("", nil).aftermath(ctx, &Outcome{}, nil, checks{})
+	var failure *engines.Error
+	if settler, ok := g.session.(engines.Settler); ok && g.Broken() == nil {
+		failure = g.within(ctx, partingTimeout, "the look after the last step", settler.Settle)
+	}
+	if failure = g.NewPlayer("", nil).aftermath(ctx, &Outcome{}, failure, checks{}); ctx.Err() != nil && g.Broken() == nil && !g.responds(ctx) {
+		g.broken = g.freeze("it did not answer after the last step")
+		return g.broken
+	}
+	return failure
 }
 
 var settleStep = &steps.Def{Spec: steps.Spec{Name: "settle"}}

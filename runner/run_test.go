@@ -82,6 +82,13 @@ var _ = Describe("a run", func() {
 		Entry("that follows another failure", "assert { that = \"false\" }\nteardown {\n"+freeze+"}"),
 	)
 
+	It("never retries a game that did not come up in time", func() {
+		r.policy.Retries = 1
+		scenario := r.run(toyWith("start_timeout = \"50ms\"\nready = \"state.copy == 2\"") + "scenario \"s\" {\nobserve {}\n}").Scenarios[0]
+		Expect(scenario.Status).To(Equal(reporters.Errored))
+		Expect(scenario.OtherAttempts).To(BeEmpty())
+	})
+
 	It("starts nothing after a failure with fail-fast", func() {
 		r.policy.FailFast = true
 		Expect(statuses(r.run(runnertest.Game + threeOf(`assert { that = "each.value != 2" }`)))).To(Equal([]reporters.Status{reporters.Passed, reporters.Failed, reporters.Skipped}))

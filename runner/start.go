@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/steps"
@@ -46,6 +47,7 @@ func (p *Player) boot(ctx context.Context) *engines.Error {
 		}
 	}
 	failure := game.within(ctx, declared.StartTimeout.Std(), "starting the game "+steps.Quote(declared.Name), func(ctx context.Context) error {
+		defer func() { game.stalled = errors.Is(ctx.Err(), context.DeadlineExceeded) && !game.Setup.Attached() }()
 		if err := game.open(ctx); err != nil || declared.Ready == nil || game.resident != nil {
 			return err
 		}

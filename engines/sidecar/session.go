@@ -121,6 +121,9 @@ func (s *session) Ping(ctx context.Context) error {
 	})
 }
 
+// Settle implements engines.Settler. Reads are answered from the last tick, so they do not show that the game still runs.
+func (s *session) Settle(ctx context.Context) error { return s.Ping(ctx) }
+
 // TickRate implements engines.Ticker.
 func (s *session) TickRate() float64 { return s.host.Manifest.TickRate }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 
@@ -146,6 +148,15 @@ func localAllocator(ctx context.Context, choice browserChoice) (context.Context,
 func (b *browser) close() {
 	b.cancel()
 	<-b.ended
+}
+
+// ping ends a browser that does not answer in time, so that the next game gets another.
+func (b *browser) ping(ctx context.Context) error {
+	_, err := cdp.Call(ctx, chromedp.FromContext(b.handle).Browser, cdpbrowser.GetVersion, cdp.Empty{})
+	if errors.Is(err, context.DeadlineExceeded) {
+		b.cancel()
+	}
+	return err
 }
 
 // takeIdle returns a tab that an earlier session of this game left clean, or nil.

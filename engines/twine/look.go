@@ -1,6 +1,7 @@
 package twine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/chromedp/cdproto/page"
@@ -73,6 +74,10 @@ func (s *session) Frame(ctx context.Context) ([]byte, error) {
 
 // Ping implements engines.Pinger.
 func (s *session) Ping(ctx context.Context) error {
-	_, err := send(ctx, s.tab.Load(), runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	return cmp.Or(s.browser.ping(ctx), s.tab.Load().ping(ctx))
+}
+
+func (t *tab) ping(ctx context.Context) error {
+	_, err := send(ctx, t, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 	return err
 }

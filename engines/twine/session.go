@@ -88,12 +88,17 @@ func awaitServer(ctx context.Context, server engines.Process, address string) er
 }
 
 func (s *session) explainOpening(ctx context.Context, err error) error {
-	if !errors.Is(err, context.DeadlineExceeded) || s.tab.Load() == nil {
+	if !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pingLimit)
 	defer cancel()
-	if s.site.folder != "" && s.Ping(ctx) != nil {
+	switch t := s.tab.Load(); {
+	case s.browser.ping(ctx) != nil:
+		return engines.Errorf(engines.CodeLaunch, "the browser stopped answering")
+	case t == nil || !errors.Is(err, context.DeadlineExceeded):
+		return err
+	case s.site.folder != "" && t.ping(ctx) != nil:
 		return engines.Errorf(engines.CodeFrozen, "the game froze while starting").
 			WithHint("Look for an endless loop in its scripts or its first passage.")
 	}

@@ -169,6 +169,18 @@ var _ = Describe("a session's report", func() {
 		Entry("when it leaves an attached game", "game \"g\" {\nengine = \"parlour\"\naddress = \"here\"\n}\n", false),
 	)
 
+	It("fails on a freeze after the last step", func() {
+		r := newRig(rigOptions{lone: true})
+		Expect(r.owner().command("play.freeze")).To(say())
+		Expect(r.report().Scenarios[0].Error).To(HaveField("Code", "frozen"))
+	})
+
+	It("does not pass after brewrun itself has failed in a step", func() {
+		r := newRig(rigOptions{lone: true})
+		r.owner().command("play.panic")
+		Expect(r.report().Status).To(Equal(reporters.Errored))
+	})
+
 	DescribeTable("gives a finding a repro, and leaves the game as it stands", func(campaign, expected, replay string) {
 		r := newRig(rigOptions{lone: true, campaign: campaign})
 		r.owner().do("choose", args{"label": "Left"})

@@ -68,6 +68,8 @@ type board struct {
 	copy, moves    int
 	// later are the faults that come after the next look for them.
 	faults, later []engines.Fault
+	// freezes means that it will be frozen after that look.
+	freezes, frozen bool
 }
 
 type room struct {
@@ -120,7 +122,19 @@ func (r *room) Frame(context.Context) ([]byte, error) {
 	return []byte("\x89PNG\r\n\x1a\n"), nil
 }
 
-func (r *room) Faults(context.Context) (faults []engines.Fault, _ error) {
+func (r *room) Ping(context.Context) error {
+	if r.frozen {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func (r *room) Faults(ctx context.Context) (faults []engines.Fault, _ error) {
+	if r.frozen {
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	r.frozen = r.freezes
 	faults, r.faults, r.later = r.faults, r.later, nil
 	return faults, nil
 }
@@ -143,6 +157,8 @@ func (r *room) Call(ctx context.Context, name string, args map[string]any) (any,
 		r.faults = append(r.faults, engines.Fault{Code: engines.CodeGameError, Message: "the lamp is undefined"})
 	case "play.later":
 		r.later = []engines.Fault{{Code: engines.CodeGameError, Message: "the timer is undefined"}}
+	case "play.freeze":
+		r.freezes = true
 	case "play.crash":
 		return nil, engines.Errorf(engines.CodeCrashed, "the game crashed")
 	}

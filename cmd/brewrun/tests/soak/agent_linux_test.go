@@ -70,6 +70,8 @@ type answer struct {
 	sent time.Time
 	text string
 	ok   bool
+	// remembered means that it needed nothing of the game.
+	remembered bool
 }
 
 // playAmbushed starts the game and plays laps on it, until the fault has been dealt and two more steps were tried.
@@ -93,6 +95,7 @@ func (r *round) playAmbushed(call caller, brewrun int) {
 			after--
 		}
 		next, one := g.lap[len(answers)%len(g.lap)], answer{sent: time.Now()}
+		one.remembered = g.lockstep && next.step == "assert"
 		if one.text, one.ok = call(next.step, next.args); !one.ok {
 			time.Sleep(10 * time.Millisecond)
 		}
@@ -112,7 +115,7 @@ func (r *round) judgeAnswers(answers []answer) {
 		if at := slices.IndexFunc(answers, func(one answer) bool { return !one.ok }); at >= 0 {
 			r.excuseIfHasty(answers[at].text)
 		}
-	} else if at := slices.IndexFunc(answers, func(one answer) bool { return one.ok && one.sent.After(r.blow.landed) }); at >= 0 && r.fault != interruptBrewrun {
+	} else if at := slices.IndexFunc(answers, func(one answer) bool { return one.ok && !one.remembered && one.sent.After(r.blow.landed) }); at >= 0 && r.fault != interruptBrewrun {
 		r.flaw(falsePass, "a step passed after the fault: %s", answers[at].text)
 	}
 }
@@ -131,8 +134,8 @@ func (r *round) hitGame() bool { return r.blow != nil && r.fault.victim != aBrew
 
 // judgeSession checks the verdict on the copy of the game that the agent played first.
 func (r *round) judgeSession(session reporters.ScenarioReport) {
-	switch {
-	case passes(session.Status) && r.hitGame():
+	switch r.mustFail = r.hitGame(); {
+	case passes(session.Status) && r.mustFail:
 		r.flaw(falsePass, "the session %s", session.Status)
 	case !passes(session.Status) && r.blow == nil:
 		r.excuseIfHasty(fmt.Sprintf("the session %s: %+v", session.Status, session.Error))

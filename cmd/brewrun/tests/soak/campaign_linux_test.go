@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/brewrun/brewrun/reporters"
@@ -132,7 +131,7 @@ func (r *round) judge(report *reporters.Report, scripts []script) {
 		told := report.Scenarios[i]
 		attempts := timelines[told.ID]
 		buggy, doomed := r.bug != "" && one.game.name == r.games[0].name, r.dooms(one, attempts)
-		switch {
+		switch r.mustFail = r.mustFail || buggy || doomed; {
 		case passes(told.Status) && (buggy || doomed || told.StepCount < one.steps):
 			r.flaw(falsePass, "%s %s", one.name, told.Status)
 		case told.Status != reporters.Passed && !buggy && r.spares(one, attempts):
@@ -151,12 +150,12 @@ func (r *round) explore() {
 		one := script{"session", r.games[0], 1}
 		attempts := r.timelines()[report.Scenarios[0].ID]
 		// Its one step is the search, and a blow near the end of that may hit copies that were done with.
-		searched := r.blow != nil && r.fault.victim != aBrewrun && slices.ContainsFunc(attempts[1], r.blow.landed.Add(budget/3).Before)
+		r.mustFail = r.blow != nil && r.fault.victim != aBrewrun && slices.ContainsFunc(attempts[1], r.blow.landed.Add(budget/3).Before)
 		switch passed := report.Status == reporters.Passed; {
-		case passed && searched:
+		case passed && r.mustFail:
 			r.flaw(falsePass, "the exploration passed")
 		case !passed && r.blow == nil && r.spares(one, attempts):
-			r.flaw(falseFailure, "%s", strings.TrimSpace(fmt.Sprintf("%+v", report.Scenarios[0].Error)))
+			r.flaw(falseFailure, "%+v", report.Scenarios[0].Error)
 		}
 	}
 	r.checkRemains()

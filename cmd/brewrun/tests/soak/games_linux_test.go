@@ -44,6 +44,8 @@ type game struct {
 	files    map[string]string
 	// inBrowser means that it has no process of its own.
 	inBrowser, explorable bool
+	// lockstep means that its state changes only by ticks, so brewrun answers a read without it.
+	lockstep bool
 	// lap can be played any number of times, and finale then meets each of the bugs.
 	lap, finale []move
 	bugs        []string
@@ -76,7 +78,7 @@ func tug() game {
 	Expect(build.Run()).To(Succeed())
 	tick := move{"advance", args{"ticks": 1}}
 	return game{
-		name: "tug", settings: "engine = \"sidecar\"\nseats = []\ncall_timeout = \"LIMIT\"\n" + launch("", program, "--pace", "0", "--fault", "BUG"),
+		name: "tug", lockstep: true, settings: "engine = \"sidecar\"\nseats = []\ncall_timeout = \"LIMIT\"\n" + launch("", program, "--pace", "0", "--fault", "BUG"),
 		lap:    []move{tick, expect("state.rope == 0")},
 		finale: []move{tick, tick, tick, tick, tick, expect("state.tick > 5")},
 		bugs:   []string{"stuck-tick", "undeclared-field", "crash", "freeze"},

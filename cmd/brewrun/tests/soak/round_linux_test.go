@@ -29,9 +29,11 @@ type round struct {
 	// patience is how long anything may take before it counts as a hang or a leak.
 	patience time.Duration
 
-	blow    *blow
-	outcome string
-	flaws   []flaw
+	blow *blow
+	// mustFail says that a pass would have been a false one.
+	mustFail bool
+	outcome  string
+	flaws    []flaw
 }
 
 // flaw is a check that failed.

@@ -5,6 +5,7 @@ package soak_test
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
 	"testing"
 	"time"
@@ -77,13 +78,15 @@ var _ = It("soaks for $SOAK_FOR", Label("long"), func() {
 	}
 	length := must(time.ParseDuration(os.Getenv("SOAK_FOR")))
 	seed := must(strconv.ParseUint(os.Getenv("SOAK_SEED"), 10, 64))
+	only := must(regexp.Compile(os.Getenv("SOAK_ONLY")))
 	s, flawed := newSoak(cellar(), tug(), kettle(), unreal(), unity()), 0
 	fmt.Printf("Soaking for %s from seed %d.\n", length, seed)
-	for began := time.Now(); len(s.table) == 0 || time.Since(began) < length; seed++ {
-		if len(s.play(s.draw(seed)).flaws) > 0 {
+	for began, first := time.Now(), seed; seed == first || time.Since(began) < length; seed++ {
+		if p := s.draw(seed); only.MatchString(p.String()) && len(s.play(p).flaws) > 0 {
 			flawed++
 		}
 	}
+	Expect(s.table).NotTo(BeEmpty(), "no round matches SOAK_ONLY")
 	lastFlaws := s.end()
 	fmt.Print(s.table)
 	Expect(flawed).To(BeZero(), "rounds with flaws")

@@ -14,9 +14,9 @@ import (
 type table map[string]*row
 
 type row struct {
-	rounds, dealt, flawed int
-	slowest               time.Duration
-	outcomes              map[string]int
+	rounds, dealt, doomed, flawed int
+	slowest                       time.Duration
+	outcomes                      map[string]int
 }
 
 func (t table) add(r *round, took time.Duration) {
@@ -36,20 +36,23 @@ func (t table) add(r *round, took time.Duration) {
 		if r.blow != nil {
 			counted.dealt++
 		}
+		if r.mustFail {
+			counted.doomed++
+		}
 	}
 }
 
 func (t table) String() string {
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(columns, "\t\trounds\tsignals dealt\twith flaws\tslowest\toutcomes")
+	fmt.Fprintln(columns, "\t\trounds\tsignals dealt\thad to fail\twith flaws\tslowest\toutcomes")
 	for _, name := range slices.Sorted(maps.Keys(t)) {
 		counted := t[name]
 		var outcomes []string
 		for _, outcome := range slices.Sorted(maps.Keys(counted.outcomes)) {
 			outcomes = append(outcomes, fmt.Sprintf("%d %s", counted.outcomes[outcome], outcome))
 		}
-		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%s\t%s\n", name, counted.rounds, counted.dealt, counted.flawed, counted.slowest.Round(100*time.Millisecond), strings.Join(outcomes, ", "))
+		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%d\t%s\t%s\n", name, counted.rounds, counted.dealt, counted.doomed, counted.flawed, counted.slowest.Round(100*time.Millisecond), strings.Join(outcomes, ", "))
 	}
 	_ = columns.Flush()
 	return text.String()
