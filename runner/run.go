@@ -97,8 +97,8 @@ func (r *run) attempt(ctx context.Context, planned Planned, trace *Trace, mayRet
 	player := game.NewPlayer(planned.Title(), trace)
 	player.Unrecorded = game.Stage == r.stage // agents play on after it only on a borrowed game
 	outcome, failure := player.PlayScenario(ctx, planned.Declared, used)
-	// A game that dies while starting has crashed too, though it is reported as not starting.
-	died := game.hasExited()
+	// A game that dies or hangs while starting is as broken, though it is reported as not starting.
+	died := game.hasExited() || game.stalled
 	if err := r.pool.giveBack(ctx, game, failure == nil); err != nil && failure == nil {
 		failure = failureAt(planned.Declared.Setup.Game, engines.AsError(err, engines.CodeLaunch))
 		outcome.Status, outcome.Error = StatusOf(failure.Error), failure.Reported()

@@ -2,7 +2,7 @@ package runner
 
 import (
 	"context"
-	"errors"
+	"time"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/steps"
@@ -46,13 +46,14 @@ func (p *Player) boot(ctx context.Context) *engines.Error {
 			return failure
 		}
 	}
+	began := time.Now()
 	failure := game.within(ctx, declared.StartTimeout.Std(), "starting the game "+steps.Quote(declared.Name), func(ctx context.Context) error {
-		defer func() { game.stalled = errors.Is(ctx.Err(), context.DeadlineExceeded) && !game.Setup.Attached() }()
 		if err := game.open(ctx); err != nil || declared.Ready == nil || game.resident != nil {
 			return err
 		}
 		return p.awaitReady(ctx, declared.Ready)
 	})
+	game.stalled = failure != nil && !game.Setup.Attached() && (failure.Code == engines.CodeTimeout || time.Since(began) >= declared.StartTimeout.Std())
 	if failure != nil && failure.Code == engines.CodeTimeout && ctx.Err() == nil {
 		failure.Code, failure.Detail = engines.CodeLaunch, game.logTail()
 		failure.Hint = "If the game is only slow to start, raise its start_timeout."

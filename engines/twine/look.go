@@ -77,6 +77,13 @@ func (s *session) Ping(ctx context.Context) error {
 	return cmp.Or(s.browser.ping(ctx), s.tab.Load().ping(ctx))
 }
 
+// survived reports whether an idle tab's renderer is still there, and answering.
+func (t *tab) survived(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, retireLimit)
+	defer cancel()
+	return t.ping(ctx) == nil
+}
+
 func (t *tab) ping(ctx context.Context) error {
 	_, err := send(ctx, t, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 	return err

@@ -118,7 +118,7 @@ func (s *session) begin(ctx context.Context) error {
 			if t, err = newTab(ctx, s.browser, s.site, s.config.Viewport, s.inbox); err != nil {
 				return err
 			}
-		} else if t.ctx.Err() != nil {
+		} else if !t.survived(ctx) {
 			t.close()
 			t = nil
 		}

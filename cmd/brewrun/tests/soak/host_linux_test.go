@@ -106,7 +106,7 @@ func (h *host) holdings() holdings {
 		}
 	}
 	for _, one := range descendants(pid) {
-		if role := one.role(); int(one.parent) == pid || role == aGame {
+		if role := one.role(); int(one.parent) == pid || role != "" {
 			name, _ := one.Name()
 			held[flaw{leakedProcess, strings.TrimSpace(string(role) + " " + name)}]++
 		}
