@@ -138,7 +138,7 @@ func (p *Player) checkFaults(ctx context.Context, record *Outcome) error {
 			p.note(record, fault, excused)
 		case failure == nil:
 			failure = &engines.Error{Code: fault.Code, Message: fault.Message, Detail: fault.Detail, Location: fault.Location}
-		default:
+		case len(record.Faults) <= mostFaultsListed:
 			failure.Detail = strings.TrimSpace(failure.Detail + "\nAlso: " + fault.Message)
 		}
 	}
@@ -148,7 +148,7 @@ func (p *Player) checkFaults(ctx context.Context, record *Outcome) error {
 	return err
 }
 
-const mostBlockedNamed = 5
+const mostBlockedNamed, mostFaultsListed = 5, 100
 
 func (p *Player) note(record *Outcome, fault engines.Fault, excused bool) {
 	game := p.Game

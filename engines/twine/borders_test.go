@@ -65,6 +65,10 @@ var _ = Describe("A game's reach", func() {
 		config := pageConfig(page)
 		config.AllowHosts = []string{other}
 		Expect(open(config).view().Text).To(ContainSubstring("reached"))
+
+		config = pageConfig(`<img src="http://` + other + `/gone.png">`)
+		config.AllowHosts = []string{other}
+		Eventually(open(config).failures, time.Minute).Should(ConsistOf(beError(engines.CodeMissingAsset, other+"/gone.png")))
 	})
 
 	It("covers its own server, whose missing files are faults", func() {
@@ -83,6 +87,12 @@ var _ = Describe("A game's reach", func() {
 		config := shared.NewConfig().(*Config)
 		config.URL = gone.URL
 		Expect(config.Open(context.Background(), engines.Start{})).Error().To(beError(engines.CodeUnreachable, "CONNECTION_REFUSED"))
+	})
+
+	It("is played by one copy at a time if its launched server has a fixed port", func() {
+		Expect((&Config{URL: "http://127.0.0.1:8080/"}).Identity(true)).NotTo(BeEmpty())
+		Expect((&Config{URL: "http://127.0.0.1:8080/"}).Identity(false)).To(BeEmpty())
+		Expect((&Config{URL: "http://127.0.0.1/"}).Identity(true)).To(BeEmpty())
 	})
 
 	It("serves parts of a large file", func() {

@@ -46,6 +46,8 @@ type reply struct {
 	Entered      bool
 	// Leaving says that another page is on its way, and NotRun that the call came too late for this one.
 	Leaving, NotRun bool
+	// Unread says that the refusal came in place of a report.
+	Unread bool
 }
 
 type report struct {
@@ -141,6 +143,9 @@ func (s *session) absorb(answer reply) error {
 		for _, place := range report.Trail {
 			s.trail = appendCapped(s.trail, place, mostTrail)
 		}
+	}
+	if answer.Unread {
+		s.known.readAt = time.Time{}
 	}
 	if refusal := answer.Refusal; refusal != nil {
 		return &engines.Error{Code: refusal.Code, Message: refusal.Message, Hint: refusal.Hint, Location: s.known.view.Location}

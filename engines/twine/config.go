@@ -82,6 +82,14 @@ func isAddress(text string, schemes ...string) bool {
 	return err == nil && address.Host != "" && slices.Contains(schemes, address.Scheme)
 }
 
+// Identity implements engines.Shared. Only one launched server can listen on a fixed port.
+func (c *Config) Identity(launched bool) string {
+	if address, err := url.Parse(c.URL); launched && err == nil && address.Port() != "" {
+		return "web " + address.Host
+	}
+	return ""
+}
+
 // GameSeed implements engines.Seeded.
 func (c *Config) GameSeed() int64 { return c.Seed }
 

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -77,10 +78,11 @@ func readFile(folder, urlPath, byteRange string) (fetch.FulfillRequestParams, er
 	return reply, nil
 }
 
-// isFalsePicture spots what was saved in a picture's place, such as a Git LFS pointer or an error page.
-func isFalsePicture(name string, body []byte) bool {
-	kind := mime.TypeByExtension(path.Ext(name))
-	return strings.HasPrefix(kind, "image/") && !strings.Contains(kind, "svg") && strings.HasPrefix(http.DetectContentType(body), "text/")
+// isPlaceholder spots text that was saved in a binary file's place, such as a Git LFS pointer or an error page.
+func isPlaceholder(name, byteRange string, body []byte) bool {
+	fromStart := byteRange == "" || byteRange == "bytes=0-"
+	mayBeText := slices.Contains([]string{"", ".svg", ".m3u8"}, strings.ToLower(path.Ext(name)))
+	return fromStart && !mayBeText && strings.HasPrefix(http.DetectContentType(body), "text/")
 }
 
 func contentType(name string, body []byte) string {

@@ -2,6 +2,7 @@ package twine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -10,10 +11,11 @@ import (
 )
 
 const (
-	mostLogEntries = 1000
-	mostFaults     = 100
-	mostNotes      = 1000
-	mostDownloads  = 20
+	mostLogEntries    = 1000
+	mostFaults        = 1000
+	mostNotes         = 1000
+	mostDownloads     = 20
+	mostDownloadBytes = 64 << 20
 	// A shorter message could be part of another by chance.
 	shortestEcho = 8
 )
@@ -30,7 +32,9 @@ type inbox struct {
 	logs      []engines.LogEntry
 	logged    int
 	downloads []engines.File
-	stale     bool
+	// downloaded is their size in bytes.
+	downloaded int
+	stale      bool
 	// muted is set while the past is replayed, as all of it has been said before.
 	muted bool
 }
@@ -59,6 +63,10 @@ func (in *inbox) addFault(fault engines.Fault) {
 		}
 		in.failures++
 		in.faults = append(in.faults, fault)
+	case in.failures == mostFaults:
+		// Those kept may all be excused, and one that is dropped not.
+		in.failures++
+		in.faults = append(in.faults, engines.Fault{Code: engines.CodeLimit, Message: fmt.Sprintf("the game reported over %d errors in one step", mostFaults)})
 	}
 }
 
@@ -105,12 +113,17 @@ func (in *inbox) logsSince(seq int) []engines.LogEntry {
 func (in *inbox) addDownload(file engines.File) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if !in.muted {
-		file.Seq = 1
-		if count := len(in.downloads); count > 0 {
-			file.Seq += in.downloads[count-1].Seq
-		}
-		in.downloads = appendCapped(in.downloads, file, mostDownloads)
+	if in.muted {
+		return
+	}
+	file.Seq = 1
+	if count := len(in.downloads); count > 0 {
+		file.Seq += in.downloads[count-1].Seq
+	}
+	in.downloads, in.downloaded = append(in.downloads, file), in.downloaded+len(file.Data)
+	for len(in.downloads) > mostDownloads || in.downloaded > mostDownloadBytes {
+		in.downloaded -= len(in.downloads[0].Data)
+		in.downloads = slices.Delete(in.downloads, 0, 1)
 	}
 }
 

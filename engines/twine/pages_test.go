@@ -165,6 +165,19 @@ var _ = Describe("A long story", func() {
 		Expect(p.loadedAt()).To(Equal(loadedAt))
 	})
 
+	It("saves no more at each turn as it goes on, yet remembers every visit after a reload", func() {
+		p := open(storyConfig("sugarcube-2", `:: Start
+<<= visited()>> <<= Object.values(sessionStorage).join("").length>>
+<<link "Run">><<run for (let i = 0; i < 150; i++) State.create("Start")>><<goto "Start">><</link>> <<link "Reload">><<run location.reload()>><</link>>`+
+			"\n:: Code [script]\nConfig.history.maxStates = 2"))
+		p.choose("Run")
+		stored := strings.Fields(p.view().Text)[1]
+		p.choose("Run")
+		Expect(p.view().Text).To(HavePrefix("303 " + stored))
+		p.choose("Reload")
+		Expect(p.view().Text).To(HavePrefix("303 "))
+	})
+
 	It("is replayed if its script counts in a variable that nothing else can see", func() {
 		p := open(storyConfig("sugarcube-2", ":: Code [script]\nlet rings = 0;\nsetup.ring = () => ++rings;\n:: Start\n[[Bell]]\n:: Bell\nRing <<= setup.ring()>>"))
 		saved := p.save()

@@ -44,12 +44,16 @@ func missingAsset(name string) engines.Fault {
 	return engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("%q is not in the game's folder", name)}
 }
 
+var binaryKinds = map[network.ResourceType]string{
+	network.ResourceTypeImage: "a picture", network.ResourceTypeMedia: "sound or video", network.ResourceTypeFont: "a font",
+}
+
 func (t *tab) serve(request *fetch.EventRequestPaused, address *url.URL, isPage bool) {
 	inbox := t.inbox.Load()
 	byteRange, _ := request.Request.Headers["Range"].(string)
 	reply, err := readFile(t.site.folder, address.Path, byteRange)
-	if err == nil && request.ResourceType == network.ResourceTypeImage && isFalsePicture(address.Path, reply.Body) {
-		err = errors.New("it is empty or holds text, not a picture")
+	if kind := binaryKinds[request.ResourceType]; err == nil && kind != "" && isPlaceholder(address.Path, byteRange, reply.Body) {
+		err = errors.New("it is empty or holds text, not " + kind)
 	}
 	if err != nil {
 		reply = fetch.FulfillRequestParams{ResponseCode: http.StatusNotFound}
@@ -67,6 +71,24 @@ func (t *tab) serve(request *fetch.EventRequestPaused, address *url.URL, isPage 
 	}
 	reply.RequestID = request.RequestID
 	_, _ = cdp.Call(t.ctx, t.target, fetch.FulfillRequest, reply)
+}
+
+// undrawn reports a picture that failed where nothing else says so: a damaged file, or one on an allowed host.
+func (t *tab) undrawn(source string) {
+	address, err := url.Parse(source)
+	if err != nil || address.Host == "" {
+		return
+	}
+	name := address.Host + address.Path
+	if t.site.owns(address) && t.site.folder != "" {
+		if reply, err := readFile(t.site.folder, address.Path, "bytes=0-511"); err != nil || isPlaceholder(address.Path, "", reply.Body) {
+			return
+		}
+		name = strings.TrimPrefix(address.Path, "/")
+	} else if !t.site.allows(address) {
+		return
+	}
+	t.inbox.Load().addFault(engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("the picture %q cannot be shown", name)})
 }
 
 // isIcon spots what the browser asks for by itself, at a time of its choosing.
@@ -97,11 +119,12 @@ func (t *tab) browserSaid(entry *log.Entry) {
 		inbox.addLog(engines.LevelWarning, entry.Text)
 		return
 	}
-	switch {
-	case t.site.owns(address) && t.site.folder == "" && !isIcon(address, ""):
+	name := address.Path
+	if !t.site.owns(address) {
+		name = address.Host + name
+	}
+	if (t.site.owns(address) && t.site.folder == "" || t.site.allows(address)) && !isIcon(address, "") {
 		cause := strings.TrimPrefix(entry.Text, "Failed to load resource: ")
-		inbox.addFault(engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("%q did not load: %s", address.Path, cause)})
-	case t.site.allows(address):
-		inbox.addLog(engines.LevelWarning, entry.Text+": "+address.Redacted())
+		inbox.addFault(engines.Fault{Code: engines.CodeMissingAsset, Message: fmt.Sprintf("%q did not load: %s", name, cause)})
 	}
 }

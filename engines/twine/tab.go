@@ -63,6 +63,7 @@ func newTab(ctx context.Context, b *browser, site site, viewport Viewport, inbox
 	t.ctx, t.fail = context.WithCancelCause(handle)
 	// The first action binds the tab's life to its context, so the caller's cannot be used for it.
 	defer context.AfterFunc(ctx, dispose)()
+	defer context.AfterFunc(t.ctx, dispose)()
 	err := chromedp.Do(handle)
 	if err == nil {
 		t.target = chromedp.FromContext(handle).Target
@@ -70,6 +71,9 @@ func newTab(ctx context.Context, b *browser, site site, viewport Viewport, inbox
 	}
 	if err != nil {
 		dispose()
+		if crash, ok := errors.AsType[*engines.Error](context.Cause(t.ctx)); ok && crash.Code == engines.CodeCrashed {
+			return nil, crash
+		}
 		return nil, engines.Errorf(engines.CodeLaunch, "cannot open a tab in the browser: %w", err)
 	}
 	return t, nil
@@ -140,6 +144,8 @@ func (t *tab) pageSaid(payload string) {
 		inbox.addLog(said.Level, said.Message)
 	case "download":
 		inbox.addDownload(said.File)
+	case "undrawn":
+		t.undrawn(said.Name)
 	case "changed":
 		inbox.markStale()
 	case "cookie":

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"unique"
 
 	"github.com/brewrun/brewrun/engines"
 )
@@ -46,8 +47,10 @@ func (s *session) act(ctx context.Context, op string, args any) (reply, error) {
 	if err != nil {
 		return reply{}, engines.Errorf(engines.CodeBadArguments, "%w", err)
 	}
+	// A long game makes the same few moves many times, and keeps them all.
+	shared := unique.Make([2]string{op, string(encoded)})
 	return s.record(ctx, func(ctx context.Context, s *session) (reply, error) {
-		return s.call(ctx, op, json.RawMessage(encoded))
+		return s.call(ctx, shared.Value()[0], json.RawMessage(shared.Value()[1]))
 	})
 }
 

@@ -13,7 +13,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
-	"github.com/brewrun/brewrun/cmd/brewrun/clitest/twee"
 	"github.com/brewrun/brewrun/engines"
 )
 
@@ -49,6 +48,11 @@ func pageConfig(html string) *Config {
 	return configFor(folder(map[string]string{"index.html": "<!doctype html><body>" + html}))
 }
 
+func republish(config *Config, page string) {
+	GinkgoHelper()
+	Expect(os.WriteFile(filepath.Join(string(config.Path), "index.html"), []byte(page), 0o644)).To(Succeed())
+}
+
 func storyConfig(format, source string) *Config {
 	GinkgoHelper()
 	config := configFor(folder(map[string]string{storyName: ""}))
@@ -61,11 +65,7 @@ const storyName = "l'histoire 100%.html"
 // publish replaces a game's story, which spares the new tab that another game would need.
 func publish(config *Config, format, source string) {
 	GinkgoHelper()
-	file := twee.Find(format)
-	if file == "" {
-		clitest.Absent(twee.Missing(format))
-	}
-	Expect(os.WriteFile(filepath.Join(string(config.Path), storyName), must(twee.Compile(file, source)), 0o644)).To(Succeed())
+	Expect(os.WriteFile(filepath.Join(string(config.Path), storyName), []byte(clitest.Story(format, source)), 0o644)).To(Succeed())
 }
 
 // player drives a session as the steps do.

@@ -1,6 +1,7 @@
 // Keeps play inside the game, and carries files and the clock across its edges.
 import { clock } from "./clock.js";
 import { fault } from "./faults.js";
+import { tally } from "./floods.js";
 import { emit, globals, intercept, real } from "./host.js";
 import { natives } from "./natives.js";
 import { track, trackUntil } from "./pending.js";
@@ -9,6 +10,7 @@ import { RETIRED_PATH } from "./storage.js";
 
 const CARRIED_KEY = "__brewrunCarried";
 const LARGEST_DOWNLOAD = 32 << 20;
+const MOST_DOWNLOADS = 20;
 
 export const borders = {
   /** The real time at which another page of the game was asked for, or 0. */
@@ -35,9 +37,9 @@ async function keepDownload(address, name) {
   if (!response.ok) return;
   const blob = await response.blob();
   name ||= (address.startsWith("http") && new URL(address).pathname.split("/").pop()) || "download";
-  if (blob.size > LARGEST_DOWNLOAD) return fault("limit-exceeded", `the download "${name}" is over 32 MiB`, { note: true });
+  if (blob.size > LARGEST_DOWNLOAD) return fault("limit-exceeded", `the download "${name}" is over ${LARGEST_DOWNLOAD >> 20} MiB`);
   const reader = new FileReader();
-  reader.onload = () => emit({ kind: "download", name, data: String(reader.result).replace(/^.*,/, "") });
+  reader.onload = () => emit({ kind: "download", name, data: String(reader.result).split(",").pop() });
   reader.readAsDataURL(blob);
 }
 
@@ -46,7 +48,8 @@ function beforeNavigation(event, isTop) {
   const { url, sameDocument } = event.destination;
   if (event.downloadRequest !== null) {
     event.preventDefault();
-    track(keepDownload(url, event.downloadRequest));
+    if (tally("download") <= MOST_DOWNLOADS) track(keepDownload(url, event.downloadRequest));
+    else fault("limit-exceeded", `the game began over ${MOST_DOWNLOADS} downloads in one step`);
   } else if (isTop && leadsOutside(url)) {
     event.preventDefault();
     noteOutside(url);

@@ -1,4 +1,5 @@
 // Everything that a page can get wrong, and its console.
+import { sendFault, sendLine } from "./floods.js";
 import { story } from "./format.js";
 import { emit, oneLine, real, settings } from "./host.js";
 import { toPlain } from "./values.js";
@@ -12,10 +13,9 @@ const reportedMarkers = new WeakSet();
 
 /** @param {string} code @param {string} message @param {{detail?: string, note?: boolean}} [more] */
 export function fault(code, message, { detail = "", note = false } = {}) {
-  emit({
-    kind: "fault",
+  sendFault({
     code,
-    message: oneLine(message).slice(0, LONGEST_MESSAGE),
+    message: oneLine(message.slice(0, LONGEST_MESSAGE)),
     detail: detail.slice(0, LONGEST_MESSAGE),
     location: story.location(),
     note,
@@ -24,7 +24,7 @@ export function fault(code, message, { detail = "", note = false } = {}) {
 
 /** @param {string} level @param {string} message */
 export function log(level, message) {
-  emit({ kind: "log", level, message: message.slice(0, LONGEST_MESSAGE) });
+  sendLine(level, message.slice(0, LONGEST_MESSAGE));
 }
 
 /** @param {any} value */
@@ -32,7 +32,7 @@ function describeValue(value) {
   if (value === null || typeof value !== "object") return String(value);
   if (typeof value.message === "string") return value.name ? `${value.name}: ${value.message}` : value.message;
   try {
-    return real.stringify(toPlain(value));
+    return real.stringify(toPlain(value, undefined, LONGEST_MESSAGE));
   } catch {
     return Object.prototype.toString.call(value);
   }
@@ -49,6 +49,7 @@ export function exception(thrown) {
 /** @param {import("./host.js").Frame} frame */
 export function installFaults(frame) {
   frame.addEventListener("error", (event) => event instanceof frame.ErrorEvent && exception(event.error ?? event.message));
+  frame.addEventListener("error", ({ target }) => target instanceof frame.HTMLImageElement && emit({ kind: "undrawn", name: target.currentSrc }), true);
   frame.addEventListener("unhandledrejection", (event) => exception(event.reason));
   const levels = { debug: "debug", log: "info", info: "info", warn: "warning", error: "error" };
   const output = /** @type {any} */ (frame.console);

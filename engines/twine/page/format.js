@@ -12,6 +12,7 @@ import { sugarCube1, sugarCube2 } from "./formats/sugarcube.js";
  * @property {() => boolean} detect
  * @property {() => void} [prepare] runs once the page is parsed, before the story starts, whatever the format turns out to be
  * @property {() => void} [attach] runs once the format is detected
+ * @property {() => void} [started] runs once the first passage is shown
  * @property {() => string} [version]
  * @property {() => boolean} [loading] a loading screen is up
  * @property {() => string} location
@@ -27,7 +28,9 @@ import { sugarCube1, sugarCube2 } from "./formats/sugarcube.js";
  * @property {() => {box: Element, title?: Element | null} | undefined} [dialog]
  * @property {string} [errors] selects the errors that the format writes into the page
  * @property {(marker: Element) => {message: string, detail?: string} | undefined} [describeError]
- * @property {RegExp} [unclosed] matches a macro that is shown as text for want of its closing mark
+ * @property {RegExp} [unparsed] matches a macro that is shown as text, as one does that lacks a mark
+ * @property {(prose: string) => string[]} [swallowed] the markup that is shown as text, less the marks that opened it
+ * @property {(element: Element) => string[] | undefined} [marks] what stood before and after the element in the source
  * @property {RegExp} [unset] matches what the format prints for a variable that has no value
  * @property {() => any} variables
  * @property {(name: string, value: any) => void} [set]

@@ -4,6 +4,7 @@ import { installAnimations } from "./animations.js";
 import { borders, carryAcrossPages, installBorders } from "./borders.js";
 import { clock, installClock } from "./clock.js";
 import { installFaults } from "./faults.js";
+import { endFloods } from "./floods.js";
 import { story, storyFormats } from "./format.js";
 import { globals, real, Refusal, settings } from "./host.js";
 import { installNatives, natives } from "./natives.js";
@@ -11,7 +12,9 @@ import { installPending } from "./pending.js";
 import { installRandom } from "./random.js";
 import { report } from "./report.js";
 import { play, start, watchChanges } from "./settle.js";
+import { keepSource } from "./source.js";
 import { installStorage, retire } from "./storage.js";
+import { MOST_CHARACTERS } from "./values.js";
 
 /** A navigation that has not taken the page away by now came to nothing. */
 const LEAVING_MS = 300;
@@ -30,6 +33,12 @@ function adopt(frame) {
   frame.document.addEventListener("readystatechange", () => watchChanges(frame.document), { once: true });
 }
 
+/** @param {unknown} error */
+function asRefusal(error) {
+  if (!(error instanceof Refusal)) throw error;
+  return { code: error.code, message: error.message, hint: error.hint };
+}
+
 /** @param {{op: string, args: any, whole: boolean}} request */
 async function answer({ op, args, whole }) {
   /** @type {Record<string, unknown>} */
@@ -38,6 +47,7 @@ async function answer({ op, args, whole }) {
   if (!started) {
     started = true;
     await start();
+    story.format.started?.();
     reply.started = { format: story.format.name, version: story.format.version?.() ?? "", title: document.title };
   }
   if (borders.leavingSince) return { ...reply, leaving: true, notRun: true };
@@ -46,11 +56,14 @@ async function answer({ op, args, whole }) {
     if (op in moves && op !== "afterInput") Object.assign(natives, { shown: [], answer: undefined });
     reply.result = await (moves[op] ?? queries[op])?.(args);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    reply.refusal = { code: error.code, message: error.message, hint: error.hint };
+    reply.refusal = asRefusal(error);
   }
   if (borders.leavingSince) return { ...reply, leaving: true };
-  if (!(op in queries) || reply.started) reply.report = await report(whole);
+  try {
+    if (!(op in queries) || reply.started) reply.report = await report(whole);
+  } catch (error) {
+    Object.assign(reply, { refusal: asRefusal(error), unread: true });
+  }
   return { ...reply, now: clock.now, elapsed: clock.now - began, entered: play.entries > entries };
 }
 
@@ -59,11 +72,11 @@ function call(request) {
   const reply = lastCall.then(async () => {
     play.busy = true;
     try {
-      return real.stringify(await answer(real.parse(request)));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return real.stringify({ refusal: { code: error.code, message: error.message } });
+      const text = real.stringify(await answer(real.parse(request)));
+      if (text.length <= MOST_CHARACTERS) return text;
+      return real.stringify({ refusal: { code: "limit-exceeded", message: `the game's view and variables take over ${MOST_CHARACTERS >> 20} MiB` }, unread: true });
     } finally {
+      endFloods();
       play.busy = false;
     }
   });
@@ -85,5 +98,9 @@ if (window !== top) {
   Object.defineProperty(window, "__brewrun", { value: { call, adopt, retire } });
   adopt(window);
   carryAcrossPages();
-  document.addEventListener("readystatechange", () => storyFormats.forEach((format) => format.prepare?.()), { once: true });
+  const prepare = () => {
+    keepSource();
+    for (const format of storyFormats) format.prepare?.();
+  };
+  document.addEventListener("readystatechange", prepare, { once: true });
 }

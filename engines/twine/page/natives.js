@@ -1,9 +1,13 @@
 // alert, confirm and prompt are answered in the page, so that they never stop it.
 import { fault, log } from "./faults.js";
+import { tally } from "./floods.js";
 import { settings } from "./host.js";
 
 /** How story formats begin the alert in which they report an error. */
 const ERROR_ALERT = /^(An? (fatal )?error has occurred|Apologies!|Sorry to interrupt|There is a (technical )?problem with this)/;
+
+const MOST_DIALOGS = 1000;
+const LONGEST_DIALOG = 100000;
 
 export const natives = {
   /** How many of the game block's answers are used up. */
@@ -29,7 +33,13 @@ function takeAnswer(fits) {
 
 /** @param {string} title @param {unknown} text */
 function recordNative(title, text) {
-  if (natives.shown.length < 20) natives.shown.push({ title, text: String(text) });
+  if (tally("dialog") > MOST_DIALOGS) {
+    // Thrown as well, as nothing else would end a loop that asks until it likes the answer.
+    const message = `the game opened over ${MOST_DIALOGS} dialogs in one step, the last saying: ${String(text).slice(0, 200)}`;
+    fault("game-error", message);
+    throw new Error(message);
+  }
+  if (natives.shown.length < 20) natives.shown.push({ title: title.slice(0, LONGEST_DIALOG), text: String(text).slice(0, LONGEST_DIALOG) });
   log("info", `${title}: ${text}`);
 }
 

@@ -1,13 +1,20 @@
 // One walk over what is shown, giving its Markdown and its controls.
 import { blinks } from "./animations.js";
 import { story } from "./format.js";
-import { oneLine } from "./host.js";
+import { oneLine, Refusal } from "./host.js";
 import { probeImages } from "./pending.js";
 
 const CLICKABLE = "a[href],area[href],button,summary,[onclick],[role=button],[role=link],input[type=button],input[type=submit],input[type=reset],input[type=image]";
 export const FILLABLE = "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select,[contenteditable=''],[contenteditable=true]";
 const NEVER_SHOWN = "head,script,style,template,noscript,tw-storydata,#storeArea,#store-area";
 const LITERAL = "code,pre,kbd,samp,tw-verbatim,.verbatim,tw-error,.error-view,span.error";
+
+const PAGE_LIMITS = { elements: 100000, "levels of nesting": 500, characters: 4000000, "choices and inputs": 5000 };
+
+/** @param {keyof typeof PAGE_LIMITS} what @param {number} count */
+function keepWithin(what, count) {
+  if (count > PAGE_LIMITS[what]) throw new Refusal("limit-exceeded", `the page shows over ${PAGE_LIMITS[what]} ${what}`);
+}
 
 /** @type {Record<string, string>} */
 const EMPHASIS = { b: "**", strong: "**", i: "*", em: "*", s: "~~", del: "~~", code: "`" };
@@ -35,7 +42,7 @@ export function labelOf(element, shown) {
 
 /** @param {string} markdown */
 function tidy(markdown) {
-  return markdown.replace(/[ \u00a0]*\n[ \u00a0]*/g, "\n").replace(/ {2,}/g, " ").replace(/\n{3,}/g, "\n\n").trim();
+  return markdown.replace(/(?<![ \u00a0])[ \u00a0]+\n/g, "\n").replace(/\n[ \u00a0]+/g, "\n").replace(/ {2,}/g, " ").replace(/\n{3,}/g, "\n\n").trim();
 }
 
 export class Reading {
@@ -50,19 +57,23 @@ export class Reading {
   /** The text, less code and verbatim parts. */
   prose = "";
   text = "";
+  elements = 0;
 
   /** @param {Element | null | undefined} root @param {(Element | null | undefined)[]} leftOut */
   constructor(root, leftOut) {
     this.leftOut = leftOut;
     this.clickable = clickableSelector();
     this.skipped = story.format.skipped ? `${NEVER_SHOWN},${story.format.skipped}` : NEVER_SHOWN;
-    if (root) this.text = tidy(this.element(root, { pointer: true, literal: false, inChoice: false }));
+    if (root) this.text = tidy(this.element(root, { pointer: true, literal: false, inChoice: false, depth: 0 }));
   }
 
-  /** @typedef {{pointer: boolean, literal: boolean, inChoice: boolean}} Surroundings */
+  /** @typedef {{pointer: boolean, literal: boolean, inChoice: boolean, depth: number}} Surroundings */
 
   /** @param {Element} element @param {Surroundings} around @returns {string} */
   element(element, around) {
+    keepWithin("elements", ++this.elements);
+    keepWithin("levels of nesting", around.depth);
+    keepWithin("choices and inputs", this.choices.length + this.inputs.length);
     const tag = element.localName;
     if (tag === "br" || tag === "tw-consecutive-br") return this.gap("\n");
     if (this.leftOut.includes(element) || element.matches(this.skipped)) return "";
@@ -70,7 +81,7 @@ export class Reading {
     const { display, backgroundImage } = style;
     const clickable = element.matches(this.clickable);
     if (tag !== "area" && (display === "none" || (style.opacity === "0" && !blinks(element)))) {
-      this.hiddenChoices.push(...(clickable ? [element] : element.querySelectorAll(this.clickable)));
+      for (const choice of clickable ? [element] : element.querySelectorAll(this.clickable)) this.hiddenChoices.push(choice);
       return "";
     }
     if (backgroundImage !== "none") probeImages(backgroundImage);
@@ -83,11 +94,11 @@ export class Reading {
     if (block) this.gap("\n");
     const [start, choicesBefore, inputsBefore] = [this.words.length, this.choices.length, this.inputs.length];
     const pointer = style.cursor === "pointer";
-    const inner = this.children(element, style, visible, {
-      pointer,
-      literal: around.literal || element.matches(LITERAL),
-      inChoice: around.inChoice || clickable,
-    });
+    const literal = around.literal || element.matches(LITERAL);
+    const [opening = "", closing = ""] = (!literal && story.format.marks?.(element)) || [];
+    this.prose += opening;
+    const inner = this.children(element, style, visible, { pointer, literal, inChoice: around.inChoice || clickable, depth: around.depth + 1 });
+    this.prose += closing;
     const control = tag === "label" && /** @type {HTMLLabelElement} */ (element).control;
     if (control && !control.checkVisibility({ opacityProperty: true })) this.inputs.push({ element: control, before: "" });
     // What shows a hand and holds no control is some script's own button.
@@ -107,6 +118,7 @@ export class Reading {
       if (child.nodeType === Node.ELEMENT_NODE) {
         markdown += this.element(/** @type {Element} */ (child), around);
       } else if (child.nodeType === Node.TEXT_NODE && visible && element.localName !== "canvas") {
+        keepWithin("characters", this.words.length + /** @type {Text} */ (child).length);
         const keepsLines = style.whiteSpace !== "normal" && style.whiteSpace !== "nowrap";
         const text = /** @type {Text} */ (child).data.replace(keepsLines ? /[ \t\r]+/g : /[ \t\r\n]+/g, " ");
         this.words += text;

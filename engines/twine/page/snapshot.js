@@ -5,6 +5,7 @@ import { globals, real, Refusal } from "./host.js";
 import { natives } from "./natives.js";
 import { dice, hashText } from "./random.js";
 import { forgetPlace, play, runPiece, settleAt } from "./settle.js";
+import { storySource } from "./source.js";
 import { copyStorage, restoreStorage } from "./storage.js";
 import { fingerprint } from "./values.js";
 
@@ -25,8 +26,7 @@ let hasPrivateState;
 
 /** Whether the story's script changes a top-level variable of its own, which no check could see. */
 function keepsPrivateState() {
-  const scripts = document.querySelectorAll('[type="text/twine-javascript"]');
-  const source = [...scripts].map((script) => script.textContent).join("\n");
+  const source = storySource().scripts;
   return [...source.matchAll(/^(?:let|var|const) +(\w+)/gm)].some(([, name]) => {
     const changed = `(\\+\\+|--)${name}\\b|(?<![\\w.]|(let|var|const) +)${name}(\\.\\w+|\\[.*?\\])* *(\\+\\+|--|[-+*/|&?]{0,2}=[^=>]|\\.(push|pop|shift|unshift|splice|add|set|delete)\\()`;
     return !(name in window) && new RegExp(changed).test(source);

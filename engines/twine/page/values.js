@@ -4,10 +4,12 @@ import { hashText } from "./random.js";
 
 const DEEPEST = 64;
 const MOST_VALUES = 5000000;
+export const MOST_CHARACTERS = 32 << 20;
 
 /** @type {object[]} */
 let ancestors = [];
 let valuesLeft = 0;
+let charactersLeft = 0;
 
 /** @param {string} key */
 function isInternal(key) {
@@ -17,19 +19,25 @@ function isInternal(key) {
 /**
  * Converts a value to what JSON can hold. Parts equal to those of `previous`
  * are shared with it, so an unchanged value costs no copy and compares with ===.
- * @param {any} value @param {any} [previous]
+ * @param {any} value @param {any} [previous] @param {number} [mostValues]
  */
-export function toPlain(value, previous) {
-  ancestors = [];
-  valuesLeft = MOST_VALUES;
+export function toPlain(value, previous, mostValues = MOST_VALUES) {
+  [ancestors, valuesLeft, charactersLeft] = [[], mostValues, MOST_CHARACTERS];
   return convert(value, previous);
+}
+
+/** @param {string} limit */
+function tooMuchState(limit) {
+  return new Refusal("limit-exceeded", `the game's variables hold over ${limit}`, "What is shared, or lies on a cycle, counts once for each way to it.");
 }
 
 /** @param {any} value @param {any} previous @returns {any} */
 function convert(value, previous) {
-  if (--valuesLeft < 0) throw new Refusal("limit-exceeded", `the game's variables hold over ${MOST_VALUES} values`);
+  if (--valuesLeft < 0) throw tooMuchState(`${MOST_VALUES} values`);
   switch (typeof value) {
     case "string":
+      if ((charactersLeft -= value.length) < 0) throw tooMuchState(`${MOST_CHARACTERS >> 20} MiB of text`);
+      return value;
     case "boolean":
       return value;
     case "number":
@@ -54,17 +62,18 @@ function convert(value, previous) {
 
 /** @param {any} value @param {any} previous */
 function convertObject(value, previous) {
-  if (Array.isArray(value)) return convertList(value, previous);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return convertList(/** @type {any} */ (value), previous);
   if (value.constructor === Object) return convertRecord(value, previous);
-  if (value instanceof Set || ArrayBuffer.isView(value)) return convertList(Array.from(/** @type {any} */ (value)), previous);
+  if (value instanceof Set) return convertList([...value], previous);
   if (value instanceof Map) return convertRecord(Object.fromEntries(value), previous);
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value.toISOString();
   if (value instanceof RegExp || value instanceof EventTarget) return String(value);
   return convertRecord(value, previous);
 }
 
-/** @param {any[]} list @param {any} previous */
+/** @param {ArrayLike<any>} list @param {any} previous */
 function convertList(list, previous) {
+  if (list.length > valuesLeft) throw tooMuchState(`${MOST_VALUES} values`);
   const before = Array.isArray(previous) ? previous : undefined;
   let copy = before?.length === list.length ? undefined : new Array();
   for (let i = 0; i < list.length; i++) {
@@ -83,6 +92,7 @@ function convertRecord(record, previous) {
   for (const key of Object.keys(record)) {
     if (isInternal(key)) continue;
     count++;
+    charactersLeft -= key.length;
     const item = convert(record[key], before?.[key]);
     if (item !== before?.[key]) /** @type {any} */ (copy ??= { ...before })[key] = item;
   }

@@ -65,7 +65,8 @@ export function readView() {
     if (label && !labels.has(label)) offer(element, label, "it is hidden");
     labels.add(label);
   }
-  if (story.format !== generic) reportRawMarkup(`${modal.prose}\n${passage.prose}\n${rest.prose}`, play.entries);
+  const choices = offered.choices.map(({ choice }) => choice);
+  if (story.format !== generic) reportRawMarkup(`${modal.prose}\n${passage.prose}\n${rest.prose}`, choices.map(({ target }) => target), play.entries);
 
   const inputs = [...modal.inputs, ...passage.inputs, ...rest.inputs];
   offered.inputs = inputs.map(({ element }) => element);
@@ -73,7 +74,7 @@ export function readView() {
     location: story.location(),
     text: passage.text,
     status: rest.text,
-    choices: offered.choices.map(({ choice }) => choice),
+    choices,
     inputs: inputs.map(({ element, before }, i) => describeInput(element, before, i + 1)),
     dialog: dialog ? { title: oneLine(dialog.title?.textContent), text: modal.text } : null,
   };

@@ -8,23 +8,16 @@ import (
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest/planted"
-	"github.com/brewrun/brewrun/cmd/brewrun/clitest/twee"
 	"github.com/brewrun/brewrun/reporters"
 )
 
 func publish(project *clitest.Project, format, source string) {
 	GinkgoHelper()
 	clitest.Program("chromium")
-	file := twee.Find(format)
-	if file == "" {
-		clitest.Absent(twee.Missing(format))
-	}
-	story, err := twee.Compile(file, source)
-	Expect(err).NotTo(HaveOccurred())
-	project.Write("my story.html", string(story))
+	project.Write("my story.html", clitest.Story(format, source))
 }
 
-// The benchmarks play these stories in every format, with their endings and clean twins, and drop each step of each repro.
+// The benchmarks play these stories in every format, with their endings and clean twins.
 var _ = Describe("exploring a story", func() {
 	It("finds the faults planted in SugarCube, with repros that pass once they are mended", func() {
 		const format = "sugarcube-2"

@@ -1,6 +1,6 @@
 import { fault } from "../faults.js";
 import { globals, intercept, real } from "../host.js";
-import { storyData } from "./shared.js";
+import { storySource } from "../source.js";
 
 const chapbookState = () => globals.engine.state;
 /** @returns {string[]} */
@@ -26,7 +26,7 @@ export const chapbook = {
   name: "Chapbook",
   detect: () => typeof globals.engine?.state?.saveToObject === "function",
   attach() {
-    chapbookRolls = /\brandom\s*[.[]/.test(storyData()?.textContent ?? "");
+    chapbookRolls = /\brandom\s*[.[]/.test(storySource().passages + storySource().scripts);
     watchEmbeds();
   },
   version: () => chapbookState().get("engine.version"),
@@ -44,6 +44,8 @@ export const chapbook = {
   },
   inputName: (element) =>
     element.closest("variable-binding")?.getAttribute("name") ?? element.getAttribute("data-cb-text-field-set") ?? element.getAttribute("data-cb-menu-set"),
+  // An insert that is misspelt or left open, and a modifier that is not alone on its line.
+  unparsed: /\{[a-z][a-z ]{2,30}: ?['"‘“].{0,100}|\{(back|restart) link\b.{0,100}|^ ?\[((if|unless) |after \d|(else|continue)\]).{0,100}/gm,
   unset: /\{[a-z_][\w.]*\}/gi,
   variables() {
     const variables = chapbookState().saveToObject();

@@ -1,4 +1,6 @@
 import { globals, settings } from "../host.js";
+import { HIDDEN_BRACKETS } from "../markup.js";
+import { storySource } from "../source.js";
 import { declaredVersion, lastMatch, storyData } from "./shared.js";
 
 // Harlowe keeps its engine in a closure, which only the story's own scripts can see.
@@ -17,6 +19,35 @@ function toDatamaps(value) {
   if (Array.isArray(value)) return value.map(toDatamaps);
   if (value === null || typeof value !== "object") return value;
   return new Map(Object.entries(value).map(([key, item]) => [key, toDatamaps(item)]));
+}
+
+const UNPARSED_MACROS = [
+  /\((set|put|if|else-?if|unless|print|link|link-goto|go-?to|display):(?! ?\))/,
+  /\([a-z][a-z-]+:(?!\/|[^\n]{0,300}\))/,
+  /\b(set|put): \$\S* (to|into) [^()\n]{1,100}\)/,
+  // The colon is missing.
+  /\(((set|put) \$[^()\n]{0,100} (to|into) |(go-?to|display) ["']|(if|else-?if|unless) \$[^()\n]{0,100} (is|contains|[<>]=?) [^()\n]{1,100}\)[[\ue000])/,
+];
+
+/** @param {Element} hook */
+function followsMacro(hook) {
+  let before = hook.previousSibling;
+  while (before && before.nodeName !== "TW-EXPRESSION" && !before.textContent?.trim()) before = before.previousSibling;
+  return before?.nodeName === "TW-EXPRESSION";
+}
+
+/** @type {Map<string, boolean>} */
+const setSomewhere = new Map();
+
+/** Harlowe prints 0 for a variable with no value, and authors count on that. It is a slip only if nothing could ever give it one. @param {string} name */
+function neverSet(name) {
+  if (!/^\w+$/.test(name) || name in harlowe.variables()) return undefined;
+  if (!setSomewhere.has(name)) {
+    const { passages, scripts } = storySource();
+    const setter = new RegExp(`\\$${name}\\s*(to\\b|[-+*/]?=)|\\b(into|2?bind)\\b[^\\n]{0,200}\\$${name}\\b|<script[^]*\\b${name}\\b`, "i");
+    setSomewhere.set(name, setter.test(passages) || scripts.toLowerCase().includes(name.toLowerCase()));
+  }
+  return setSomewhere.get(name) ? undefined : { message: `$${name} is shown, but nothing in the story sets it` };
 }
 
 /** @type {import("../format.js").Format} */
@@ -52,11 +83,17 @@ export const harlowe = {
     const box = lastMatch("tw-backdrop > tw-dialog");
     return box ? { box } : undefined;
   },
-  unclosed: /\((set|put|if|else-?if|unless|print|link|link-goto|go-?to|display):(?!.*\)).{0,100}/g,
+  unparsed: new RegExp(UNPARSED_MACROS.map(({ source }) => `${source}.{0,100}`).join("|"), "g"),
+  marks(element) {
+    if (element.localName === "tw-expression") return element.getAttribute("type") === "variable" ? ["$"] : undefined;
+    // One pair of a mistyped link's brackets makes a hook, which has no name and no macro.
+    return element.matches("tw-hook:not([name],tw-enchantment > *)") && !followsMacro(element) ? HIDDEN_BRACKETS : undefined;
+  },
   // The crash dialog needs no check: it follows an exception, which is reported itself.
-  errors: "tw-error:not(.warning),tw-dialog",
+  errors: "tw-error:not(.warning),tw-dialog,tw-expression[type=variable]",
   describeError(marker) {
     if (marker.localName === "tw-error") return { message: marker.firstChild?.textContent ?? "", detail: marker.getAttribute("title") ?? "" };
+    if (marker.localName === "tw-expression") return neverSet(marker.getAttribute("name") ?? "");
     const cause = marker.textContent?.match(/^There is a problem with this story's \S+ script:\s*(.*)/);
     return cause ? { message: `the story's script failed: ${cause[1]}`, detail: marker.textContent ?? "" } : undefined;
   },

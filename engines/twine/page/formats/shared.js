@@ -1,6 +1,6 @@
 // Helpers for the format modules.
 
-export const UNCLOSED_ANGLES = /<<\/?(set|run|if|else|elseif|endif|print|link|click|button|goto|include|display)\b(?!.*>>).{0,100}/g;
+export const UNPARSED_ANGLES = /<<\/?(set|run|if|else|elseif|endif|print|link|click|button|goto|include|display)\b.{0,100}|<<\/?[a-z]+ +["'$_](?![^\n]{0,300}>>).{0,100}|<<=.{0,100}|(?<!<)<\/?[a-z]+\b[^<>\n]{0,100}>>/g;
 
 /** @param {string} selector */
 export function lastMatch(selector) {

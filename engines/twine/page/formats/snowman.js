@@ -35,6 +35,7 @@ export const snowman = {
   choices: "[data-passage]",
   target: (element) => element.getAttribute("data-passage"),
   exists: (name) => Boolean(globals.story.passage(name) ?? globals.story.passage(globals._?.unescape(name))),
+  unparsed: /<%.{0,100}|(?<![\d<])%>/g,
   variables: () => globals.story.state,
   set: (name, value) => void (globals.story.state[name] = value),
   hidden: () => globals.story.history,

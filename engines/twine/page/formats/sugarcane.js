@@ -1,6 +1,6 @@
 // Twine 1's Sugarcane. Its history is newest first.
 import { globals, real } from "../host.js";
-import { lastMatch, UNCLOSED_ANGLES } from "./shared.js";
+import { lastMatch, UNPARSED_ANGLES } from "./shared.js";
 
 /** Errors share their class with highlighted text. */
 const SUGARCANE_ERROR = /<<|does not exist|^(bad \w+|macro not found|error executing|can't find|no matching)/i;
@@ -29,7 +29,11 @@ export const sugarcane = {
   },
   exists: (_, element) => !element.classList.contains("brokenLink"),
   inputName: (element) => element.getAttribute("name")?.replace(/^\$/, ""),
-  unclosed: UNCLOSED_ANGLES,
+  unparsed: UNPARSED_ANGLES,
+  swallowed(prose) {
+    const open = String(sugarcaneHistory()[0].passage?.text).match(/\[\[(?![^\n[]*\][[\]])[^\n[]{2,100}|<<(?![^]*?>>).{2,100}/g) ?? [];
+    return open.filter((markup) => markup.slice(2).trim() && prose.includes(markup.slice(2).trim()));
+  },
   errors: "span.marked",
   describeError(marker) {
     const message = marker.textContent ?? "";

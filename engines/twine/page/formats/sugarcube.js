@@ -1,5 +1,5 @@
-import { globals } from "../host.js";
-import { lastMatch, UNCLOSED_ANGLES } from "./shared.js";
+import { globals, intercept } from "../host.js";
+import { lastMatch, UNPARSED_ANGLES } from "./shared.js";
 
 const cube = () => globals.SugarCube;
 
@@ -15,8 +15,9 @@ const sugarCubeCommon = {
   target: (element) => element.getAttribute("data-passage"),
   exists: (_, element) => !element.classList.contains("link-broken"),
   inputName: (element) => element.getAttribute("name")?.replace(/^(textbox|numberbox|textarea|checkbox|radiobutton|listbox)--?/, ""),
-  unclosed: UNCLOSED_ANGLES,
-  unset: /(?<![\w$])\$[a-z_]\w+/gi,
+  unparsed: UNPARSED_ANGLES,
+  // Capitals alone are more likely a currency.
+  unset: /(?<![\w$])\$(?=\w*[a-z])[A-Za-z_]\w+/g,
   errors: "span.error",
   describeError(marker) {
     // Authors use the class too.
@@ -31,10 +32,37 @@ function cubeSerial() {
   return cube().version.minor >= 37 ? cube().Scripting.evalJavaScript("Serial") : JSON;
 }
 
+/**
+ * At every turn SugarCube compresses the name of each passage ever left into session storage, so
+ * each turn is slower than the last. Here the names are added only when something could read them.
+ */
+function deferExpiredNames() {
+  const MOST_SAVED_AT_ONCE = 100;
+  const { session } = cube();
+  const save = session?.set.bind(session);
+  /** @type {object | undefined} */
+  let whole;
+  const complete = () => {
+    if (whole && session.has("state")) save("state", whole);
+    whole = undefined;
+  };
+  intercept(session, "set", (call, _, [key, state]) => {
+    if (key !== "state") return call();
+    whole = state?.expired?.length > MOST_SAVED_AT_ONCE ? state : undefined;
+    return whole ? save(key, { ...whole, expired: [] }) : call();
+  });
+  intercept(session, "get", (call, _, [key]) => {
+    if (key === "state") complete();
+    return call();
+  });
+  addEventListener("pagehide", complete);
+}
+
 /** @type {import("../format.js").Format} */
 export const sugarCube2 = {
   ...sugarCubeCommon,
   detect: () => Boolean(cube()?.State),
+  started: deferExpiredNames,
   loading: () => document.documentElement.hasAttribute("data-init") || document.documentElement.classList.contains("init-loading"),
   location: () => cube().State.passage,
   turn: () => cube().State.turns,
