@@ -14,6 +14,8 @@ const (
 	mostSamples = 8
 	sampleTries = 32
 	deepestArgs = 8
+	// Lists of lists would otherwise multiply.
+	mostSampledValues = 1000
 )
 
 // sampler makes values that fit a JSON Schema.
@@ -22,6 +24,8 @@ type sampler struct {
 	texts []string
 	// endless is set once a schema allows more values than could be listed.
 	endless bool
+	// made counts the values in the current sample.
+	made int
 }
 
 // sampleArguments returns a few distinct arguments for a choice, and whether there seem to be no others.
@@ -30,6 +34,7 @@ func sampleArguments(schema map[string]any, texts []string, dice *rand.Rand) (sa
 	plain, _ := engines.Plain(schema)
 	s, seen := sampler{dice: dice, texts: append(slices.Clone(texts), "a")}, map[string]bool{}
 	for try := 0; try < sampleTries && len(samples) < mostSamples; try++ {
+		s.made = 0
 		args, _ := s.value(plain, 0).(map[string]any)
 		if text, _ := json.Marshal(args); !seen[string(text)] {
 			seen[string(text)] = true
@@ -42,6 +47,9 @@ func sampleArguments(schema map[string]any, texts []string, dice *rand.Rand) (sa
 func pick[T any](dice *rand.Rand, items []T) T { return items[dice.IntN(len(items))] }
 
 func (s *sampler) value(given any, depth int) any {
+	if s.made++; s.made > mostSampledValues {
+		return nil
+	}
 	schema, _ := given.(map[string]any)
 	if fixed, ok := schema["const"]; ok || depth > deepestArgs {
 		return fixed

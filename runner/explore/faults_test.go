@@ -2,6 +2,7 @@ package explore_test
 
 import (
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -160,6 +161,24 @@ var _ = Describe("findings", func() {
 		Expect(report.found()).To(ConsistOf("dead-end Pit?", "dead-end End?"))
 		Expect(report.Status).To(Equal(reporters.Passed))
 	})
+
+	DescribeTable("fails on a freeze that never comes again", func(onTaking int32, lacks ...string) {
+		var taken atomic.Int32
+		report := (&tale{lacks: lacks, write: func(p *page) {
+			switch p.at {
+			case "Start":
+				p.link("Hall", "Hall", func() {
+					if taken.Add(1) == onTaking {
+						p.dead = engines.CodeFrozen
+					}
+				})
+			case "Hall":
+				p.links("End", "Attic", "Cellar")
+			}
+		}}).explore("")
+		Expect(report.Findings).To(ContainElement(And(HaveField("Kind", "hang"), HaveField("Replay", "unconfirmed"), HaveField("Fails", true))))
+		Expect(report.Status).To(Equal(reporters.Failed))
+	}, Entry("in a move", int32(1)), Entry("on the way back to a state", int32(2), "save", "load"))
 
 	It("says whether the search for a way out was complete", func() {
 		closed, _ := twins(softLock).both()

@@ -57,7 +57,23 @@ func (s *search) findings(ctx context.Context) ([]reporters.Finding, error) {
 		}
 		findings = append(findings, proved.Finding)
 	}
+	if !slices.ContainsFunc(findings, func(finding reporters.Finding) bool { return finding.Fails }) {
+		findings = append(findings, s.strays()...)
+	}
 	return findings, err
+}
+
+// strays is a fault met outside the search's own moves, as in a restore or a replay. The game still did it.
+func (s *search) strays() []reporters.Finding {
+	for _, on := range s.workers {
+		if on.stray != nil {
+			p := s.newProof(*on.stray)
+			p.Fails, p.Replay = true, unconfirmed
+			p.add("It was seen while returning to an earlier state, so there is no repro.")
+			return []reporters.Finding{p.Finding}
+		}
+	}
+	return nil
 }
 
 func (s *search) wayTo(met *cause) []move {
@@ -67,12 +83,15 @@ func (s *search) wayTo(met *cause) []move {
 	return append(met.from.movesFrom(s.root), met.last)
 }
 
-// unproven is a fault as it was seen. A hang may have been a slow machine, so it alone needs its replay to fail the run.
+// unproven is a fault as it was seen.
 func (s *search) unproven(met *cause) *proof {
 	p := s.newProof(met.fault)
-	p.Fails, p.Replay = met.kind != kindHang, unconfirmed
+	p.Fails, p.Replay = true, unconfirmed
 	calls, _ := s.calls(s.wayTo(met))
 	p.add("It was seen once and not in a replay, so there is no repro. The way there: " + summarise(calls))
+	if met.kind == kindHang {
+		p.add("If that move is only slow, raise the game's step_timeout.")
+	}
 	return p
 }
 

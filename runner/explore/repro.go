@@ -88,7 +88,7 @@ func (s *search) rehearse(ctx context.Context, on *rig, p *proof, moves []move, 
 		if err != nil || call.Def.Name == stepName {
 			return nil, err
 		}
-		outcome := player.Do(ctx, call)
+		outcome := on.witness(player.Do(ctx, call))
 		if faults, err = judge(outcome); err != nil {
 			return nil, err
 		}

@@ -22,8 +22,10 @@ type rig struct {
 	// lasting means that the game cannot be replaced by a new one, and owned that the rig must close it.
 	lasting, owned bool
 	// at is nil when the game is anywhere else than at a node.
-	at         *node
-	notes      []reporters.Note
+	at    *node
+	notes []reporters.Note
+	// stray is the first fault that it met, in whatever it was doing.
+	stray      *fault
 	properties map[string]string
 }
 
@@ -52,17 +54,20 @@ func (r *rig) do(ctx context.Context, step string, given map[string]any) runner.
 }
 
 func (r *rig) run(ctx context.Context, call steps.Call) runner.Outcome {
-	outcome := r.player.Do(ctx, call)
-	r.keepNotes(outcome)
-	return outcome
+	return r.witness(r.player.Do(ctx, call))
 }
 
-func (r *rig) keepNotes(outcome runner.Outcome) {
+// witness keeps an outcome's notes, and any fault in it that might otherwise go unreported.
+func (r *rig) witness(outcome runner.Outcome) runner.Outcome {
+	if faults, _ := judge(outcome); r.stray == nil && len(faults) > 0 {
+		r.stray = &faults[0]
+	}
 	for _, note := range outcome.Step.Notes {
 		if len(r.notes) < mostNotes && (note.Excused || note.Code != string(engines.CodeBrokenLink)) && !slices.Contains(r.notes, note) {
 			r.notes = append(r.notes, note)
 		}
 	}
+	return outcome
 }
 
 func (r *rig) alive() bool { return r.player != nil && r.player.Game.Broken() == nil }
@@ -87,8 +92,7 @@ func (r *rig) start(ctx context.Context) ([]fault, error) {
 	if failure := r.player.Take(ctx, nil); failure != nil {
 		return nil, failure
 	}
-	outcome := r.player.Start(ctx)
-	r.keepNotes(outcome)
+	outcome := r.witness(r.player.Start(ctx))
 	r.properties = game.Properties()
 	return judge(outcome)
 }
