@@ -44,6 +44,12 @@ func (a *Attempt) digest(step *Step) {
 			digest.Notes = append(digest.Notes, note)
 		}
 	}
+	digest.Notes = slices.DeleteFunc(digest.Notes, func(note Note) bool { return step.Error.tells(note.Location, note.Message) })
+}
+
+// tells reports whether a failure is what was earlier only noted, as a broken link is until it is chosen.
+func (e *Error) tells(location, message string) bool {
+	return e != nil && e.Location == location && e.Message == message
 }
 
 func withoutPreviews(files []Evidence) []Evidence {

@@ -172,6 +172,10 @@ func (f *Fold) Report() *Report {
 	for i := range report.Scenarios {
 		report.Scenarios[i].judge()
 	}
+	report.Findings = slices.DeleteFunc(report.Findings, func(found ReportedFinding) bool {
+		return found.Kind == kindBrokenLink && !found.Fails &&
+			slices.ContainsFunc(report.Scenarios, func(s ScenarioReport) bool { return s.Game == found.Game && s.Error.tells(found.Location, found.Message) })
+	})
 	if !f.finished() {
 		report.DurationMS = float64(f.last.Sub(report.Started).Milliseconds())
 		report.Errors = append(report.Errors, Error{

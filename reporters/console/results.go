@@ -103,9 +103,18 @@ func (r *results) finding(finding reporters.Finding) {
 func (r *results) notes(report *reporters.Report) {
 	var notes []string
 	seen := map[string]bool{}
+	line := func(code, message string) string { return code + ": " + reporters.Clip(message, 300) }
+	for _, finding := range report.Findings {
+		seen[line(finding.Kind, finding.Message)] = true
+	}
+	for _, scenario := range report.Scenarios {
+		if failure := scenario.Error; failure != nil {
+			seen[line(failure.Code, failure.Message)] = true
+		}
+	}
 	for _, scenario := range report.Scenarios {
 		for _, note := range scenario.Digest.Notes {
-			if text := note.Code + ": " + reporters.Clip(note.Message, 300); !seen[text] {
+			if text := line(note.Code, note.Message); !seen[text] {
 				seen[text] = true
 				notes = append(notes, text)
 			}

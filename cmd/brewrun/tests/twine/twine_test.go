@@ -4,13 +4,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
-	"github.com/brewrun/brewrun/cmd/brewrun/clitest/twee"
 )
 
 func TestTwine(t *testing.T) { clitest.RunSuite(t, "Twine from the command line") }
@@ -40,15 +40,24 @@ var _ = Describe("The samples", func() {
 	})
 
 	It("include a Twee story", func() {
-		format := twee.Find("sugarcube-2")
-		if format == "" {
-			clitest.Absent(twee.Missing("sugarcube-2"))
-		}
-		story, err := twee.Compile(format, read(sample("ferry/story.twee")))
-		Expect(err).NotTo(HaveOccurred())
-		project := clitest.NewProject(map[string]string{"story.html": string(story), "campaign.hcl": read(sample("ferry/campaign.hcl"))})
+		story := clitest.Story("sugarcube-2", read(sample("ferry/story.twee")))
+		project := clitest.NewProject(map[string]string{"story.html": story, "campaign.hcl": read(sample("ferry/campaign.hcl"))})
 		Expect(project.Expect(0, "campaign.hcl").Output()).To(ContainSubstring("6 of 6"))
 	})
+})
+
+var _ = It("lists a broken link once, whether or not it is chosen", func() {
+	project := onPage("", "scenario \"s\" {\nchoose { label = \"Jump\" }\n}")
+	project.Write("index.html", clitest.Story("harlowe-3", ":: Start\n[[Jump->Nowhere]] [[Dive->Neither]]"))
+	output := project.Expect(1, "campaign.hcl").Output()
+	Expect(strings.Count(output, `leads to "Nowhere"`)).To(Equal(1), output)
+	Expect(strings.Count(output, `leads to "Neither"`)).To(Equal(1), output)
+})
+
+var _ = It("refuses state whose cycles multiply without end", func() {
+	project := onPage(`<script>const rooms = Array.from({length: 30}, () => []); rooms.forEach((room) => room.push(...rooms))
+		window.brewrun = {dump: () => ({rooms})}</script>`, "scenario \"s\" {\nobserve {}\n}")
+	Expect(project.Capped(1, "campaign.hcl").Output()).To(ContainSubstring("over 5000000 values"))
 })
 
 var _ = It("launches a WebGL game's own server, on a port of its own", func() {
