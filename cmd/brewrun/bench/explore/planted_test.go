@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest"
 	"github.com/brewrun/brewrun/cmd/brewrun/clitest/planted"
 	"github.com/brewrun/brewrun/reporters"
@@ -18,11 +19,11 @@ func BenchmarkPlantedFaults(b *testing.B) {
 	for i, format := range planted.Formats {
 		b.Run(format, func(b *testing.B) {
 			RegisterTestingT(b)
-			dir, seed := b.TempDir(), uint64(100+i)
-			write(dir, "campaign.hcl", fmt.Sprintf("game \"g\" {\nengine = \"twine\"\npath = \"story.html\"\nendings = %q\n}\n", planted.Endings))
+			project, seed := bench.NewProject(b), uint64(100+i)
+			project.Write("campaign.hcl", fmt.Sprintf("game \"g\" {\nengine = \"twine\"\npath = \"story.html\"\nendings = %q\n}\n", planted.Endings))
 			for b.Loop() {
-				publish(b, dir, format, planted.Story(format, seed, true))
-				report := brewrun(b, dir, "out", "explore", "campaign.hcl", "--budget", "500")
+				project.Write("story.html", bench.Story(b, format, planted.Story(format, seed, true)))
+				report := brewrun(project, "out", "explore", "campaign.hcl", "--budget", "500")
 				b.ReportMetric(report.DurationMS/1000, "explore-s")
 				var found, repros []string
 				for _, finding := range report.Findings {
@@ -30,10 +31,13 @@ func BenchmarkPlantedFaults(b *testing.B) {
 				}
 				Expect(found).To(ConsistOf(planted.Faults))
 				Expect(report.Findings).To(HaveEach(And(HaveField("Replay", "confirmed"), HaveField("Fails", true))))
-				expectNeedEveryStep(b, dir, repros)
-				publish(b, dir, format, planted.Story(format, seed, false))
-				Expect(brewrun(b, dir, "mended", repros...).Status).To(Equal(reporters.Passed))
-				clean := brewrun(b, dir, "clean", "explore", "campaign.hcl", "--budget", "500")
+				Expect(brewrun(project, "replayed", repros...).Scenarios).To(HaveEach(HaveField("Error.Code", BeElementOf("game-error", "broken-link", "not-reached"))))
+				if bench.Sized(false, true) {
+					expectNeedEveryStep(project, repros)
+				}
+				project.Write("story.html", bench.Story(b, format, planted.Story(format, seed, false)))
+				Expect(brewrun(project, "mended", repros...).Status).To(Equal(reporters.Passed))
+				clean := brewrun(project, "clean", "explore", "campaign.hcl", "--budget", "500")
 				Expect(clean.Findings).To(BeEmpty())
 				Expect(clean.Status).To(Equal(reporters.Passed))
 			}
@@ -41,33 +45,28 @@ func BenchmarkPlantedFaults(b *testing.B) {
 	}
 }
 
-func write(dir, name, text string) {
-	Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)).To(Succeed())
-}
-
-// expectNeedEveryStep checks that each repro fails, and that without any one move it passes or loses its way.
-func expectNeedEveryStep(b *testing.B, dir string, repros []string) {
-	Expect(brewrun(b, dir, "replayed", repros...).Scenarios).To(HaveEach(HaveField("Error.Code", BeElementOf("game-error", "broken-link", "not-reached"))))
+// expectNeedEveryStep checks that without any one move a repro passes or loses its way.
+func expectNeedEveryStep(project *bench.Project, repros []string) {
 	// Most shorter ways end in waiting for a choice that has gone. Only those that a short wait cut off get a long one.
 	settled := map[string]bool{}
 	for _, timeout := range []string{"500ms", "5s"} {
 		var files []string
 		for _, repro := range repros {
-			text, err := os.ReadFile(filepath.Join(dir, repro))
+			text, err := os.ReadFile(filepath.Join(project.Dir, repro))
 			Expect(err).NotTo(HaveOccurred())
 			variants := clitest.WithoutEachMove(string(text), timeout)
 			Expect(variants).NotTo(BeEmpty())
 			for i, variant := range variants {
 				if file := fmt.Sprintf("%s-without-%d.hcl", repro, i); !settled[file] {
 					files, settled[file] = append(files, file), false
-					write(dir, file, variant)
+					project.Write(file, variant)
 				}
 			}
 		}
 		if len(files) == 0 {
 			break
 		}
-		scenarios := brewrun(b, dir, "shorter", append(files, "--workers", "3")...).Scenarios
+		scenarios := brewrun(project, "shorter", append(files, "--workers", "3")...).Scenarios
 		Expect(scenarios).To(HaveLen(len(files)))
 		for i, shorter := range scenarios {
 			if settled[files[i]] = shorter.Error == nil || shorter.Error.Code != "timeout"; shorter.Error != nil {

@@ -1,13 +1,16 @@
 package explore_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 )
 
-// BenchmarkRealGames reports the passages reached in third-party games, as a share of what is aimed for.
+// BenchmarkRealGames reports the passages reached in third-party games.
 func BenchmarkRealGames(b *testing.B) {
 	for _, game := range []struct {
 		path string
@@ -23,9 +26,14 @@ func BenchmarkRealGames(b *testing.B) {
 	} {
 		b.Run(filepath.Dir(game.path), func(b *testing.B) {
 			RegisterTestingT(b)
-			story := installed(b, "BREWRUN_GAMES", "brewrun-games", game.path)
+			// dol-os is published without its media, and a repro for each file would take longer than the search.
+			project := bench.NewProject(b).Write("campaign.hcl", fmt.Sprintf(`game "g" {
+				engine        = "twine"
+				path          = %q
+				ignore_errors = ["is not in the game's folder"]
+			}`, bench.Game(b, game.path)))
 			for b.Loop() {
-				report := brewrun(b, b.TempDir(), "out", append([]string{"explore", story, "--budget", "10s"}, game.args...)...)
+				report := brewrun(project, "out", append([]string{"explore", "campaign.hcl", "--budget", "10s"}, game.args...)...)
 				for _, finding := range report.Findings {
 					b.Log(finding.Title())
 				}
@@ -33,7 +41,7 @@ func BenchmarkRealGames(b *testing.B) {
 				Expect(report.Findings).NotTo(ContainElement(HaveField("Replay", Not(Equal("confirmed")))))
 				for _, coverage := range report.Coverage {
 					b.ReportMetric(float64(coverage.Visited), "passages")
-					b.ReportMetric(float64(coverage.Visited)/game.aim, "passages/aim")
+					bench.AtLeast(b, "passages reached", float64(coverage.Visited), game.aim)
 				}
 				b.ReportMetric(float64(resultOf(report).Steps), "steps")
 			}

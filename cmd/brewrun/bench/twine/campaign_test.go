@@ -1,101 +1,124 @@
 package twine_test
 
 import (
-	"path/filepath"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 )
 
-// BenchmarkChooseAndRead compares one step of a campaign with Playwright's click and read. The target is 4.
+// BenchmarkChooseAndRead compares one step of a campaign with Playwright's click and read.
 func BenchmarkChooseAndRead(b *testing.B) {
-	const steps = 150
-	eachStory(b, func(a arena) {
-		// Starting and stopping are taken out by timing a run of one step too.
-		a.campaign(1, 1)
-		_, first := a.timed(a.brewrun("campaign.hcl"))
-		_, second := a.timed(a.brewrun("campaign.hcl"))
-		a.campaign(1, steps+1)
-		_, whole := a.timed(a.brewrun("campaign.hcl"))
-		ours := (whole - min(first, second)) / steps
+	const steps = 100
+	eachStory(b, "chromium", func(b *testing.B, a arena) {
+		// The first scenario starts the browser, and the second costs what the third does besides its steps.
+		a.Output(a.campaign(1, 1, steps+1), "--workers", "1", "--out", "out")
+		played := a.Report("out").Scenarios
+		ours := (played[2].DurationMS - played[1].DurationMS) / steps
 
-		printed, _ := a.timed(a.node(1, steps, a.script("steps.cjs")))
-		theirs, err := strconv.ParseFloat(strings.TrimSpace(printed), 64)
-		a.check(err)
-		a.ReportMetric(ours, "brewrun-ms/step")
-		a.ReportMetric(theirs, "playwright-ms/step")
-		a.ReportMetric(theirs/ours, "times-faster")
+		var theirs float64
+		bench.Check(b, json.Unmarshal(a.output(a.node(1, bench.Sized(40, steps), a.script("steps.cjs"))), &theirs))
+		b.ReportMetric(ours, "brewrun-ms/step")
+		b.ReportMetric(theirs, "playwright-ms/step")
+		bench.AtLeast(b, "times faster than Playwright's click and read", theirs/ours, 4)
 	})
 }
 
-// BenchmarkSuite compares whole runs of 50 scenarios of 5 steps with Playwright Test. The target is 3.
+const suiteScenarios, suiteSteps, suiteWorkers = 50, 5, 2
+
+// BenchmarkSuite compares whole runs of 50 scenarios of 5 steps with Playwright Test.
 func BenchmarkSuite(b *testing.B) {
-	const scenarios, steps, workers = 50, 5, "2"
-	eachStory(b, func(a arena) {
-		a.campaign(scenarios, steps)
-		_, ours := a.timed(a.brewrun("campaign.hcl", "--workers", workers))
-		cli := filepath.Join(a.nodeModules(), "@playwright", "test", "cli.js")
-		_, theirs := a.timed(a.node(scenarios, steps, cli, "test", a.script("ring.spec.cjs"), "--fully-parallel", "--workers", workers, "--reporter", "dot"))
-		a.ReportMetric(ours/1000, "brewrun-s")
-		a.ReportMetric(theirs/1000, "playwright-s")
-		a.ReportMetric(theirs/ours, "times-faster")
-	})
+	for _, browser := range []string{"chromium", "chromium-headless-shell"} {
+		b.Run(browser, func(b *testing.B) {
+			eachStory(b, browser, func(b *testing.B, a arena) {
+				campaign := a.campaign(slices.Repeat([]int{suiteSteps}, suiteScenarios)...)
+				ours := bench.Time(func() { a.Output(campaign, "--workers", strconv.Itoa(suiteWorkers)) })
+				theirs := a.playwrightTest(bench.Sized(6, suiteScenarios))
+				b.ReportMetric(ours/1000, "brewrun-s")
+				b.ReportMetric(theirs/1000, "playwright-s")
+				bench.AtLeast(b, "times faster than Playwright Test", theirs/ours, 3)
+			})
+		})
+	}
 }
 
-// BenchmarkMemory compares the last quarter of 10,000 steps with the second. Flat is 1.
-func BenchmarkMemory(b *testing.B) {
-	a := newArena(b, dialects[0], sizes[0])
-	a.write("campaign.hcl", `game "ring" {
-		engine = "twine"
-		path   = "story.html"
+// playwrightTest plays some of the suite. Each scenario left out is counted as its quickest, which favours it.
+func (a arena) playwrightTest(scenarios int) (ms float64) {
+	var printed []byte
+	ms = bench.Time(func() {
+		printed = a.output(a.node(scenarios, suiteSteps, a.module("@playwright/test/cli.js"), "test", a.script("ring.spec.cjs"),
+			"--fully-parallel", "--workers", strconv.Itoa(suiteWorkers), "--reporter", "json"))
+	})
+	var report struct {
+		Suites []struct {
+			Specs []struct {
+				Tests []struct{ Results []struct{ Duration float64 } }
+			}
+		}
 	}
-	scenario "long" {
-		timeout = "1h"
+	bench.Check(a.b, json.Unmarshal(printed, &report))
+	quickest := ms
+	for _, spec := range report.Suites[0].Specs {
+		quickest = min(quickest, spec.Tests[0].Results[0].Duration)
+	}
+	return ms + quickest*float64(suiteScenarios-scenarios)/suiteWorkers
+}
+
+// BenchmarkLongScenario compares the time of a long SugarCube scenario with that of its first tenth,
+// and the memory in its last quarter with that in its second.
+func BenchmarkLongScenario(b *testing.B) {
+	steps := bench.Sized(10_000, 100_000)
+	a := newArena(b, "chromium", dialects[0], sizes[0])
+	a.Write("campaign.hcl", game+fmt.Sprintf(`scenario "long" {
+		timeout = "2h"
 		repeat {
-			times = 10000
+			times = %d
 			choose { label = "Onward" }
 		}
-		assert { that = "state.steps == 10000" }
-	}`)
-	cmd := a.brewrun("campaign.hcl")
-	a.check(cmd.Start())
+		assert { that = "state.steps == %[1]d" }
+	}`, steps))
+	cmd := a.Command("campaign.hcl", "--out", "out")
+	bench.Check(b, cmd.Start())
 	done := make(chan error)
 	go func() { done <- cmd.Wait() }()
-	root := &process.Process{Pid: int32(cmd.Process.Pid)}
 	var own, browser []float64
 	for running := true; running; {
 		select {
 		case err := <-done:
-			a.check(err)
+			bench.Check(b, err)
 			running = false
-		case <-time.After(500 * time.Millisecond):
-			self, below := residentMiB(root)
-			own, browser = append(own, self), append(browser, below)
+		case <-time.After(time.Second):
+			own, browser = append(own, bench.ResidentMiB(cmd.Process.Pid)), append(browser, childrenMiB(&process.Process{Pid: int32(cmd.Process.Pid)}))
 		}
 	}
 	for name, samples := range map[string][]float64{"brewrun": own, "browser": browser} {
 		quarter := len(samples) / 4
-		late := median(samples[3*quarter:])
+		late := bench.Median(samples[3*quarter:])
 		b.ReportMetric(late, name+"-MiB")
-		b.ReportMetric(late/median(samples[quarter:2*quarter]), name+"-growth")
+		bench.AtMost(b, name+"'s memory, late over early", late/bench.Median(samples[quarter:2*quarter]), 1.5)
 	}
-	b.ReportMetric(0, "ns/op")
+	var elapsed []float64
+	total := 0.0
+	for _, step := range a.Report("out").Scenarios[0].Steps {
+		if step.Step == "choose" {
+			total += step.DurationMS
+			elapsed = append(elapsed, total)
+		}
+	}
+	b.ReportMetric(total/float64(steps), "ms/step")
+	bench.AtMost(b, fmt.Sprintf("time of %d steps over that of %d", steps, steps/10), total/elapsed[steps/10], 12)
 }
 
-func residentMiB(p *process.Process) (self, below float64) {
-	if memory, err := p.MemoryInfo(); err == nil {
-		self = float64(memory.RSS) / (1 << 20)
-	}
-	children, _ := p.Children()
+func childrenMiB(parent *process.Process) (total float64) {
+	children, _ := parent.Children()
 	for _, child := range children {
-		own, deeper := residentMiB(child)
-		below += own + deeper
+		total += bench.ResidentMiB(int(child.Pid)) + childrenMiB(child)
 	}
-	return self, below
+	return total
 }
-
-func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }

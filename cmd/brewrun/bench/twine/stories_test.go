@@ -2,7 +2,6 @@
 package twine_test
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -11,9 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/brewrun/brewrun/cmd/brewrun/clitest/twee"
+	"github.com/brewrun/brewrun/cmd/brewrun/bench"
 )
 
 // dialect spells the ring for one story format. Every passage counts the steps
@@ -71,92 +69,54 @@ func (d dialect) ring(s size) string {
 
 // arena is a folder with a compiled story, which is also served for Playwright.
 type arena struct {
-	*testing.B
+	*bench.Project
 	dialect
-	dir, url string
+	b            *testing.B
+	browser, url string
 }
 
-func newArena(b *testing.B, d dialect, s size) arena {
-	format := twee.Find(d.format)
-	if format == "" {
-		b.Skip(twee.Missing(d.format))
-	}
-	a := arena{B: b, dialect: d, dir: b.TempDir()}
-	story, err := twee.Compile(format, d.ring(s))
-	a.check(err)
-	a.write("story.html", string(story))
-	server := httptest.NewServer(http.FileServer(http.Dir(a.dir)))
+func newArena(b *testing.B, browser string, d dialect, s size) arena {
+	a := arena{Project: bench.NewProject(b), dialect: d, b: b, browser: bench.Program(b, browser)}
+	a.Env = append(a.Env, "BREWRUN_BROWSER="+a.browser)
+	a.Write("story.html", bench.Story(b, d.format, d.ring(s)))
+	server := httptest.NewServer(http.FileServer(http.Dir(a.Dir)))
 	b.Cleanup(server.Close)
 	a.url = server.URL + "/story.html"
+	b.ReportMetric(0, "ns/op")
 	return a
 }
 
-func eachStory(b *testing.B, compare func(a arena)) {
+func eachStory(b *testing.B, browser string, compare func(b *testing.B, a arena)) {
 	for _, d := range dialects {
 		for _, s := range sizes {
-			b.Run(d.format+"/"+s.name, func(b *testing.B) {
-				compare(newArena(b, d, s))
-				b.ReportMetric(0, "ns/op")
-			})
+			b.Run(d.format+"/"+s.name, func(b *testing.B) { compare(b, newArena(b, browser, d, s)) })
 		}
 	}
 }
 
-func (a arena) check(err error) {
-	a.Helper()
-	if err != nil {
-		a.Fatal(err)
-	}
-}
+const game = "game \"ring\" {\nengine = \"twine\"\npath = \"story.html\"\n}\n"
 
-func (a arena) write(name, text string) {
-	a.check(os.WriteFile(filepath.Join(a.dir, name), []byte(text), 0o644))
-}
-
-// campaign writes scenarios that choose and then check what they read.
-func (a arena) campaign(scenarios, steps int) {
+// campaign writes a scenario of each length, which chooses and then checks what it reads.
+func (a arena) campaign(lengths ...int) string {
 	var text strings.Builder
-	text.WriteString("game \"ring\" {\nengine = \"twine\"\npath = \"story.html\"\n}\n")
-	for scenario := range scenarios {
+	for scenario, steps := range lengths {
 		fmt.Fprintf(&text, "scenario \"walk %d\" {\ntimeout = \"1h\"\n", scenario)
 		for step := 1; step <= steps; step++ {
 			fmt.Fprintf(&text, "choose { label = \"Onward\" }\nassert { that = \"view.text contains 'Step %d.'\" }\n", step)
 		}
 		text.WriteString("}\n")
 	}
-	a.write("campaign.hcl", text.String())
+	a.Write("campaign.hcl", game+text.String())
+	return "campaign.hcl"
 }
 
-func (a arena) brewrun(args ...string) *exec.Cmd {
-	binary := os.Getenv("BREWRUN_BINARY")
-	if binary == "" {
-		a.Skip("BREWRUN_BINARY is not set (make bench)")
-	}
-	cmd := exec.Command(binary, args...)
-	cmd.Dir, cmd.Env = a.dir, append(os.Environ(), "BREWRUN_BROWSER="+a.chromium(), "BREWRUN_STATE="+a.TempDir())
-	return cmd
-}
-
-func (a arena) chromium() string {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		a.Skip("chromium is not installed (make setup)")
-	}
-	return path
-}
-
-func (a arena) nodeModules() string {
-	home, _ := os.UserHomeDir()
-	modules := filepath.Join(cmp.Or(os.Getenv("BREWRUN_TOOLS"), filepath.Join(home, ".cache", "brewrun-tools")), "npm", "playwright", "node_modules")
-	if _, err := os.Stat(modules); err != nil {
-		a.Skip("Playwright is not installed (make setup)")
-	}
-	return modules
+func (a arena) module(path string) string {
+	return bench.Tool(a.b, filepath.Join("npm/playwright/node_modules", path))
 }
 
 func (a arena) node(scenarios, steps int, args ...string) *exec.Cmd {
 	cmd := exec.Command("node", args...)
-	cmd.Dir, cmd.Env = a.dir, append(os.Environ(), "NODE_PATH="+a.nodeModules(), "CHROMIUM="+a.chromium(), "STORY_URL="+a.url,
+	cmd.Dir, cmd.Env = a.Dir, append(os.Environ(), "NODE_PATH="+a.module("."), "CHROMIUM="+a.browser, "STORY_URL="+a.url,
 		"PASSAGE="+a.passage, fmt.Sprint("SCENARIOS=", scenarios), fmt.Sprint("STEPS=", steps))
 	return cmd
 }
@@ -164,21 +124,17 @@ func (a arena) node(scenarios, steps int, args ...string) *exec.Cmd {
 // script copies one of the Playwright scripts beside the story.
 func (a arena) script(name string) string {
 	source, err := os.ReadFile(filepath.Join("testdata", name))
-	a.check(err)
-	a.write(name, string(source))
+	bench.Check(a.b, err)
+	a.Write(name, string(source))
 	return name
 }
 
-func (a arena) timed(cmd *exec.Cmd) (output string, ms float64) {
-	a.Helper()
-	began := time.Now()
-	printed, err := cmd.CombinedOutput()
+func (a arena) output(cmd *exec.Cmd) []byte {
+	a.b.Helper()
+	cmd.Stderr = os.Stderr
+	printed, err := cmd.Output()
 	if err != nil {
-		a.Fatalf("%v: %v\n%s", cmd.Args, err, printed)
+		a.b.Fatalf("%v: %v\n%s", cmd.Args, err, printed)
 	}
-	return string(printed), millisecondsSince(began)
-}
-
-func millisecondsSince(began time.Time) float64 {
-	return float64(time.Since(began)) / float64(time.Millisecond)
+	return printed
 }
