@@ -100,3 +100,8 @@ var _ = It("reads and writes through state/get and state/set, on a bridge withou
 	Expect(played["mistyped"]).To(And(failWith("unknown-field", "glod"), HaveField("Error.Hint", ContainSubstring("gold"))))
 	Expect(played["no objects"]).To(failWith("unsupported", "playtest/dump"))
 })
+
+var _ = It("waits for late errors by default, on a bridge that does not announce its changes", func() {
+	played := play(0, attachedTo(standIn(func(*server.Server) {}), "")+scenario("s", "tools {}"))
+	Expect(played["s"].DurationMS).To(BeNumerically(">=", 250))
+})
