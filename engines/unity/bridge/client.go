@@ -12,8 +12,8 @@ import (
 	"github.com/brewrun/brewrun/engines"
 )
 
-// poll is the pause between two looks at an Editor that is reloading or busy.
-const poll = 25 * time.Millisecond
+// Poll is the pause between two looks at an Editor that is reloading or busy.
+const Poll = 25 * time.Millisecond
 
 // Client calls one bridge. It may be used from several goroutines.
 type Client struct {
@@ -137,4 +137,4 @@ func (c *Client) TakePulse() *Pulse {
 }
 
 // Pause waits for one poll, and reports false if the context ended.
-func Pause(ctx context.Context) bool { return engines.Sleep(ctx, poll) == nil }
+func Pause(ctx context.Context) bool { return engines.Sleep(ctx, Poll) == nil }
