@@ -32,7 +32,7 @@ var _ = standard(Spec{
 	if err != nil {
 		return captured{}, err
 	}
-	path, err := env.Recorder.Attach(Attachment{Kind: AttachImage, Suffix: ".png", Caption: env.Label, Data: data})
+	path, err := env.Recorder.Attach(Attachment{Kind: AttachImage, Suffix: ".png", Caption: env.Label, Data: data, Picture: frame})
 	if err == nil && !args.AllowBlank {
 		err = checkNotBlank(frame)
 	}

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"image"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
@@ -51,6 +52,8 @@ type Attachment struct {
 	Suffix  string
 	Caption string
 	Data    []byte
+	// Picture is Data decoded, for an image or a sheet.
+	Picture image.Image
 }
 
 // Recorder puts what a step produced into the report.

@@ -97,6 +97,6 @@ var _ = standard(Spec{
 	if err != nil {
 		return result, err
 	}
-	result.Sheet, err = env.Recorder.Attach(Attachment{Kind: AttachSheet, Suffix: "-sheet.png", Caption: args.Target, Data: data})
+	result.Sheet, err = env.Recorder.Attach(Attachment{Kind: AttachSheet, Suffix: "-sheet.png", Caption: args.Target, Data: data, Picture: sheet.canvas})
 	return result, err
 })

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/jpeg"
-	_ "image/png" // steps attach PNGs
+	"slices"
 
 	"golang.org/x/image/draw"
 
@@ -18,32 +18,28 @@ const (
 )
 
 // Pictures picks the attachments to show: captures and contact sheets, but not the shots on a sheet.
-func Pictures(attachments []steps.Attachment) (pictures [][]byte) {
-	for _, attachment := range attachments {
-		if attachment.Kind == steps.AttachImage || attachment.Kind == steps.AttachSheet {
-			pictures = append(pictures, attachment.Data)
-		}
-	}
-	return pictures
+func Pictures(attachments []steps.Attachment) []steps.Attachment {
+	return slices.DeleteFunc(slices.Clone(attachments), func(attachment steps.Attachment) bool { return attachment.Picture == nil })
 }
 
 // Fit returns a picture as it is or, if it is too large, scaled down.
-func Fit(picture []byte) (data []byte, mime string, err error) {
-	size, format, err := image.DecodeConfig(bytes.NewReader(picture))
-	longest := max(size.Width, size.Height)
-	if err != nil || longest <= longestSide && len(picture) <= mostBytes {
-		return picture, "image/" + format, err
-	}
-	whole, _, err := image.Decode(bytes.NewReader(picture))
-	if err != nil {
-		return nil, "", err
+func Fit(shown steps.Attachment) (data []byte, mime string, err error) {
+	picture, size := shown.Picture, shown.Picture.Bounds().Size()
+	longest := max(size.X, size.Y)
+	if longest <= longestSide && len(shown.Data) <= mostBytes {
+		return shown.Data, "image/png", nil
 	}
 	if longest > longestSide {
-		scaled := image.NewRGBA(image.Rect(0, 0, max(1, size.Width*longestSide/longest), max(1, size.Height*longestSide/longest)))
-		draw.BiLinear.Scale(scaled, scaled.Bounds(), whole, whole.Bounds(), draw.Src, nil)
-		whole = scaled
+		// Down to half the size, the quick scaler still reads every pixel.
+		scaler := draw.ApproxBiLinear
+		if longest > 2*longestSide {
+			scaler = draw.BiLinear
+		}
+		scaled := image.NewRGBA(image.Rect(0, 0, max(1, size.X*longestSide/longest), max(1, size.Y*longestSide/longest)))
+		scaler.Scale(scaled, scaled.Bounds(), picture, picture.Bounds(), draw.Src, nil)
+		picture = scaled
 	}
 	var encoded bytes.Buffer
-	err = jpeg.Encode(&encoded, whole, &jpeg.Options{Quality: 85})
+	err = jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
 	return encoded.Bytes(), "image/jpeg", err
 }
