@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
@@ -18,7 +19,8 @@ type child struct {
 	// cmd is nil for a game that a store started.
 	cmd *exec.Cmd
 	// done is closed when cmd itself has exited.
-	done chan struct{}
+	done    chan struct{}
+	looking sync.Mutex
 }
 
 // spawn starts cmd in a new tree, collecting whichever output is not yet connected.
@@ -60,7 +62,12 @@ func (c *child) awaitRoot(ctx context.Context) bool {
 	}
 }
 
-func (c *child) gone() bool { return closed(c.done) && isEmpty(c.tree) }
+// gone has its callers take turns, so that one who finds the tree empty spares the next a look at every process.
+func (c *child) gone() bool {
+	c.looking.Lock()
+	defer c.looking.Unlock()
+	return closed(c.done) && isEmpty(c.tree)
+}
 
 // end kills the whole tree and lets go of it.
 func (c *child) end() error {
