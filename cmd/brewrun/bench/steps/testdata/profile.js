@@ -1,7 +1,7 @@
 // The story's script: a picture, files in and out, a key, and the parts of the playtest profile that a story lacks.
 /* global SIZE */
 const picture = Object.assign(document.createElement("canvas"), { width: SIZE.width, height: SIZE.height });
-picture.style.cssText = "position: fixed; left: 0; top: 0; z-index: -1";
+picture.setAttribute("style", "position: fixed; left: 0; top: 0; z-index: -1");
 document.body.append(picture);
 
 function paint(canvas, hue) {
@@ -23,16 +23,21 @@ document.addEventListener("click", ({ target }) => {
   Object.assign(document.createElement("a"), { href, download: "game.save" }).click();
 });
 
-const shots = {};
+// A top-level variable that changes would make every load a replay.
+function camera() {
+  const shots = {};
+  return ({ yaw }) => {
+    if (!shots[yaw]) {
+      const film = picture.cloneNode();
+      paint(film, yaw);
+      shots[yaw] = film.toDataURL();
+    }
+    return { png: shots[yaw] };
+  };
+}
+
 window.brewrun = {
   targets: () => ({ targets: ["Well"] }),
   nav_to: () => ({ arrived: true, position: { x: 1, y: 2, z: 0 } }),
-  orbit({ yaw }) {
-    if (!shots[yaw]) {
-      const camera = picture.cloneNode();
-      paint(camera, yaw);
-      shots[yaw] = camera.toDataURL();
-    }
-    return { png: shots[yaw] };
-  },
+  orbit: camera(),
 };
