@@ -156,15 +156,17 @@ var _ = Describe("a stock Gamebrew bridge", func() {
 		Entry("an exception beyond the default 50 lines", chatter(100), press, "game-error", "NullReferenceException"),
 		Entry("an exception pushed out of the ring", chatter(300), press, "game-error", "overflowed"),
 		Entry("an exception pushed out at once by one repeating line", func(s *Stock) {
-			flood := func(s *Stock) {
-				for range 300 {
+			drip := func(s *Stock) {
+				for range 100 {
 					s.Log("log", "drip")
 				}
 			}
-			flood(s)
+			during("editor.getConsoleLogs", drip)(s)
 			during("play.sendKey", func(s *Stock) {
 				s.Log("exception", "NullReferenceException")
-				flood(s)
+				for range 3 {
+					drip(s)
+				}
 			})(s)
 		}, press, "game-error", "overflowed"),
 		Entry("an exception a moment after the last step", during("editor.getBridgeStatus", func(s *Stock) { s.Log("exception", "late") }), press, "game-error", "late"),
