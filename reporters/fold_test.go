@@ -2,7 +2,10 @@ package reporters_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"strings"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -100,3 +103,17 @@ var _ = It("makes game text inert, and leaves ordinary text alone", func() {
 	const ordinary = "Café\t[[Door]] std::vector ## Title\n酒蔵"
 	Expect(reporters.Printable(ordinary)).To(Equal(ordinary))
 })
+
+// FuzzPrintable checks that no text keeps a control character or a CI command, or gives an unsafe file name.
+func FuzzPrintable(f *testing.F) {
+	f.Add(reporttest.Hostile)
+	active := regexp.MustCompile(`(?im)[\x00-\x08\x0b-\x1f\x7f-\x9f]|^\s*::|##(vso|teamcity)?\[|\[\[ATTACHMENT\|`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if shown := reporters.Printable(text); active.MatchString(shown) {
+			t.Fatalf("%q is still active", shown)
+		}
+		if slug := reporters.Slug(text); !filepath.IsLocal(slug) || strings.ContainsAny(slug, `./\:`) || len(slug) > 100 {
+			t.Fatalf("%q is no safe name", slug)
+		}
+	})
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/hcl"
 	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/reporters/output"
 	"github.com/brewrun/brewrun/runner/baseline"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -167,7 +168,7 @@ func (b *baselines) judge(record *Outcome, source *hcl.Source) {
 		code = baseline.CodeMissing
 	}
 	failure := engines.Errorf(code, "%s: %s", step.Summary, first.Message).
-		WithHint("If the game is right, take this as the baseline with --update-baselines, or with: brewrun accept %s", b.stage.Output.Dir())
+		WithHint("If the game is right, take this as the baseline with --update-baselines, or with: %s", output.AcceptCommand(b.stage.Output.Dir()))
 	failure.Location = step.Location
 	for _, mismatch := range step.Mismatches {
 		failure.Detail += "Baseline: " + mismatch.Baseline + "\n"

@@ -1,13 +1,17 @@
 package history_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/reporters/history"
@@ -133,5 +137,32 @@ var _ = Describe("a history folder", func() {
 		const name = "run-20260101T030000.000000Z-0123456789ab.json"
 		Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)).To(Succeed())
 		Expect(history.Open(dir)).Error().To(MatchError(And(ContainSubstring(name), ContainSubstring(message))))
-	}, Entry(nil, `{"vers`, "not a whole history file"), Entry(nil, `{"version":9}`, "format version 9"))
+	}, Entry(nil, `{"vers`, "not a whole history file"), Entry(nil, `{"version":9,"name":0}`, "format version 9"),
+		Entry(nil, `{"version":1,"started":"2026-01-01T03:00:00Z","scenarios":[{"id":"a","status":"fine"}]}`, "not a history file"))
 })
+
+const sample = "testdata/v1.json"
+
+var _ = It("opens a stored record of version 1 whole, however it was saved", func() {
+	data, err := os.ReadFile(sample)
+	Expect(err).NotTo(HaveOccurred())
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(string(data))
+	Expect(err).NotTo(HaveOccurred())
+	for _, saved := range []string{string(data), "\uFEFF" + strings.ReplaceAll(string(data), "\n", "\r\n"), wide} {
+		record, err := history.DecodeRecord([]byte(saved))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(json.Marshal(record)).To(MatchJSON(data))
+	}
+})
+
+// FuzzDecodeRecord checks that any record can be compared, and is no worse than itself.
+func FuzzDecodeRecord(f *testing.F) {
+	data, _ := os.ReadFile(sample)
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		record, err := history.DecodeRecord(data)
+		if record.Errors = nil; err == nil && history.Between(record, record).Worse() {
+			t.Fatalf("%+v is worse than itself", record)
+		}
+	})
+}

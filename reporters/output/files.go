@@ -73,7 +73,7 @@ func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)
 
 // unchanged reports whether a file is as brewrun wrote it, or was left empty by a kill. An edited one is the user's.
 func (f *files) unchanged(name, sum string) bool {
-	data, err := f.root.ReadFile(name)
+	data, err := readFile(f.root, name)
 	return err == nil && (len(data) == 0 || checksum(data) == sum)
 }
 

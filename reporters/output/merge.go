@@ -73,6 +73,9 @@ func (a *absorption) take(event reporters.Event, line reporters.Line) error {
 		a.origin = event.Start.Folder
 	}
 	text := line.Text
+	if event.Step != nil && len(event.Step.Mismatches) > 0 || event.Outcome != nil {
+		text = bytes.ReplaceAll(text, acceptHint(a.origin), acceptHint(a.into.seen))
+	}
 	for _, file := range event.Files() {
 		if name := a.copyIn(file); name != "" && event.Finding != nil && file.Path == event.Finding.Repro && file.SHA256 != "" {
 			// Relocate may have changed it.
@@ -92,6 +95,15 @@ func (a *absorption) take(event reporters.Event, line reporters.Line) error {
 	}
 	return nil
 }
+
+// acceptHint is the end of a hint that names the folder to take baselines from, as an event has it.
+func acceptHint(dir string) []byte {
+	quoted, _ := json.Marshal(AcceptCommand(dir))
+	return quoted[1:]
+}
+
+// AcceptCommand takes the baselines that a folder offers. A hint that ends with it names the new folder after a merge.
+func AcceptCommand(dir string) string { return "brewrun accept " + fromWorkingDirectory(dir) }
 
 // copyIn returns the file's new path, or nothing if it is flawed or has been copied already.
 func (a *absorption) copyIn(file reporters.Evidence) string {

@@ -53,14 +53,18 @@ func (s *Saved) placed(err error) error {
 
 // Read returns a file of the folder, provided that it is as the run wrote it.
 func (s *Saved) Read(file reporters.Evidence) ([]byte, error) {
-	if info, err := s.root.Stat(file.Path); err == nil && (!info.Mode().IsRegular() || info.Size() > LargestFile) {
-		return nil, fmt.Errorf("%s is not a plain file within the limit of %d MiB", file.Path, LargestFile>>20)
-	}
-	data, err := s.root.ReadFile(file.Path)
+	data, err := readFile(s.root, file.Path)
 	if err == nil && file.SHA256 != "" && checksum(data) != file.SHA256 {
 		err = fmt.Errorf("%s has changed since the run wrote it", file.Path)
 	}
 	return data, err
+}
+
+func readFile(root *os.Root, name string) ([]byte, error) {
+	if info, err := root.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > LargestFile) {
+		return nil, fmt.Errorf("%s is not a plain file within the limit of %d MiB", name, LargestFile>>20)
+	}
+	return root.ReadFile(name)
 }
 
 // Read returns the report of an output folder, without steps. It works for a killed run too.

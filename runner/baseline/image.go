@@ -17,6 +17,10 @@ import (
 // The default colour tolerance is about 8 of 255 levels of brightness: more than rounding, less than an eye can miss.
 const defaultColorTolerance = 0.03
 
+const outlineGap, outlineWidth = 10, 3
+
+var markColour, outlineColour = color.RGBA{R: 0xff, A: 0xff}, color.RGBA{R: 0x1f, G: 0x5f, B: 0xd0, A: 0xff}
+
 // ErrAllMasked is a comparison that could never fail.
 var ErrAllMasked = errors.New("the mask covers the whole image, so nothing would be compared")
 
@@ -69,7 +73,7 @@ func CompareImage(baseline []byte, frame image.Image, how steps.ImageBaseline) (
 		threshold = *how.ColorTolerance
 	}
 	var marked image.Image
-	options := []pixelmatch.MatchOption{pixelmatch.Threshold(threshold), pixelmatch.Alpha(0.25), pixelmatch.WriteTo(&marked)}
+	options := []pixelmatch.MatchOption{pixelmatch.Threshold(threshold), pixelmatch.Alpha(0.25), pixelmatch.DiffColor(markColour), pixelmatch.WriteTo(&marked)}
 	// Small text is all edge, so a changed letter looks like anti-aliasing. Only a stated tolerance may excuse that.
 	if how.Tolerance == 0 {
 		options = append(options, pixelmatch.IncludeAntiAlias)
@@ -85,11 +89,32 @@ func CompareImage(baseline []byte, frame image.Image, how steps.ImageBaseline) (
 	} else if differing == 1 {
 		wording = "%d pixel (%.2g%%) differs from the baseline"
 	}
-	message := fmt.Sprintf(wording, differing, 100*share)
+	area := outline(marked.(*image.RGBA))
+	message := fmt.Sprintf(wording+" within %d×%d at (%d, %d)", differing, 100*share, area.Dx(), area.Dy(), area.Min.X, area.Min.Y)
 	if how.Tolerance > 0 {
 		message += fmt.Sprintf(", where %.3g%% may", 100*how.Tolerance)
 	}
 	var data bytes.Buffer
 	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, marked)
 	return &Difference{Message: message, PNG: data.Bytes()}, err
+}
+
+// outline draws a box around the marked pixels, since a few are easy to miss, and returns the area that they cover.
+func outline(marked *image.RGBA) (area image.Rectangle) {
+	for y := marked.Rect.Min.Y; y < marked.Rect.Max.Y; y++ {
+		for x := marked.Rect.Min.X; x < marked.Rect.Max.X; x++ {
+			if marked.RGBAAt(x, y) == markColour {
+				area = area.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	inner, outer := area.Inset(-outlineGap), area.Inset(-outlineGap-outlineWidth)
+	for y := outer.Min.Y; y < outer.Max.Y; y++ {
+		for x := outer.Min.X; x < outer.Max.X; x++ {
+			if !image.Pt(x, y).In(inner) {
+				marked.SetRGBA(x, y, outlineColour)
+			}
+		}
+	}
+	return area
 }

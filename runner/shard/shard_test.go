@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -66,3 +67,19 @@ var _ = Describe("assigning", func() {
 		Expect(shard.Assign([]string{"new", "long", "short"}, map[string]float64{"long": 900, "short": 100}, 2)).To(Equal([]int{2, 1, 2}))
 	})
 })
+
+// FuzzParse checks that whatever is accepted is a real part, and reads back as itself.
+func FuzzParse(f *testing.F) {
+	f.Add("2/4", "")
+	f.Add("auto/3", "1")
+	f.Fuzz(func(t *testing.T, text, variable string) {
+		getenv := func(string) string { return variable }
+		part, err := shard.Parse(text, getenv)
+		if err != nil || text == "" {
+			return
+		}
+		if again, err := shard.Parse(part.String(), getenv); err != nil || again != part || part.Index < 1 || part.Index > part.Total {
+			t.Fatalf("%q gave %v, and then %v, %v", text, part, again, err)
+		}
+	})
+}

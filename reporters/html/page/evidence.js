@@ -48,12 +48,13 @@ export function fileLink(path, text = path) {
 /**
  * Captures and contact sheets at full width, single shots small, and links to the rest.
  * @param {Evidence[]} files
+ * @param {(file: Evidence) => string | undefined} [shortName] stands for a file's name where there is little room
  */
-export function galleryOf(files) {
+export function galleryOf(files, shortName) {
   const shots = files.filter(({ kind }) => kind === "shot");
   return [
     files.filter((file) => isPicture(file) && file.kind !== "shot").map((file) => figureOf(file)),
     shots.length > 0 && el("div", "shots", shots.map((file) => figureOf(file))),
-    files.filter((file) => !isPicture(file)).map((file) => el("p", {}, fileLink(file.path, file.path.split("/").at(-1)))),
+    files.filter((file) => !isPicture(file)).map((file) => el("p", {}, fileLink(file.path, shortName?.(file) || file.path.split("/").at(-1)))),
   ];
 }

@@ -14,7 +14,7 @@ function findingCard({ kind, game, location, message, detail, severity, fails, r
         scenario && el("a", { href: linkTo({ scenario: scenario.id }) }, titleOf(scenario))),
       detail && el("pre", "detail", detail),
       repro && el("p", {}, "Repro: ", fileLink(repro), " ", replay && el("span", replay === "confirmed" ? "tag passed" : "tag flaky", replay))),
-    evidence && el("div", "aside", galleryOf(evidence)));
+    evidence && el("div", "aside", galleryOf(evidence, ({ label }) => label)));
 }
 
 /** The findings, those that fail the run first. */

@@ -43,10 +43,11 @@ function pictureComparison(expected, actual, difference) {
 /**
  * A result beside its baseline.
  * @param {Mismatch} mismatch
+ * @param {Failure} [error] the step's, which may describe it already
  */
-export function mismatchPanel({ label, baseline, message, expected, actual, difference, changes }) {
+export function mismatchPanel({ label, baseline, message, expected, actual, difference, changes }, error) {
   return panel(["Against the baseline", label && `: ${label}`],
-    el("p", {}, message, " ", el("code", "muted", baseline)),
+    !error?.message.endsWith(message) && el("p", {}, message, " ", el("code", "muted", baseline)),
     changes && changeTable(changes, ["Expected", "Actual"]),
     actual && !isPicture(actual) && el("p", {}, fileLink(actual.path)),
     actual && isPicture(actual) && (expected ? pictureComparison(expected, actual, difference) : figureOf(actual, "Actual")));

@@ -12,8 +12,9 @@ import { noteLine } from "./step.js";
 function verdictText() {
   const { totals, status, errors } = report;
   const played = report.scenarios.length - totals.skipped;
+  const onlyFindings = report.scenarios.every(({ status, error }) => status !== "failed" || error?.code === "faults-found");
+  if (totals.failing_findings > 0 && onlyFindings) return `${counted(totals.failing_findings, "fault")} found`;
   if (totals.failed > 0) return `${totals.failed.toLocaleString()} of ${counted(played, "scenario")} failed`;
-  if (totals.failing_findings > 0) return `${counted(totals.failing_findings, "fault")} found`;
   if (status === "failed") return `${counted(totals.flaky, "flaky scenario")} failed the run`;
   if (errors?.some(({ code }) => code === "unfinished")) return "The run has not finished";
   if (status !== "passed") return totals.errored > 0 ? `${counted(totals.errored, "scenario")} could not be played` : "The run gave no verdict";

@@ -15,7 +15,7 @@ function searchText(scenario) {
 /** @param {Scenario} scenario */
 function scenarioRow(scenario) {
   const below = (tellingAttempt(scenario).error ?? warningOf(scenario))?.message ?? scenario.reason ??
-    [scenario.campaign, scenario.game].filter(Boolean).join(" · ");
+    [...new Set([scenario.campaign, scenario.game])].filter(Boolean).join(" · ");
   return el("a", { class: "scenario-row", href: linkTo({ scenario: scenario.id }), title: titleOf(scenario) },
     statusMark(standingOf(scenario)),
     el("span", "name", titleOf(scenario)),

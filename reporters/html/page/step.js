@@ -99,7 +99,7 @@ export function stepDetail(steps, position, aftermath) {
       el("h2", {}, statusMark(step.status ?? "passed"), step.summary || step.step),
       factLine(step.step !== "outside" && duration(step.duration_ms), step.location && `at ${step.location}`, step.within?.join(" › "))),
     step.error && failureBox(step.error),
-    step.mismatches?.map(mismatchPanel),
+    step.mismatches?.map((mismatch) => mismatchPanel(mismatch, step.error)),
     el("div", "columns",
       el("div", "sights", sightsOf(steps, position, aftermath), collected.filter((_, at) => isView[at])),
       el("div", "records", collected.filter((_, at) => !isView[at]), recordsOf(step))),

@@ -27,7 +27,8 @@ var _ = Describe("baselines", func() {
 		project := newCellar(chest)
 		Expect(project.Expect(1, "c.hcl", "--out", "ci").Stdout).To(And(ContainSubstring("c.hcl:12: capture closed: there is no baseline yet"), ContainSubstring("brewrun accept ci")))
 		Expect(filesIn(project, "baselines")).To(BeEmpty())
-		Expect(project.Expect(0, "accept", "ci").Stdout).To(Equal(kept + "chest/closed.png\n" + kept + "chest/state.json\n"))
+		Expect(project.Expect(1, "merge", "ci", "--out", "all").Stdout).To(ContainSubstring("brewrun accept all"))
+		Expect(project.Expect(0, "accept", "all").Stdout).To(Equal(kept + "chest/closed.png\n" + kept + "chest/state.json\n"))
 		project.Expect(0, "c.hcl")
 
 		before := filesIn(project, "baselines")
