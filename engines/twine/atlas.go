@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -127,7 +126,7 @@ func (c *Config) Atlas() (engines.Atlas, error) {
 }
 
 var (
-	specialName = regexp.MustCompile(`^(Story(Init|Title|Subtitle|Author|Banner|Caption|DisplayTitle|Interface|Menu|Share|Settings|Includes|Data)|Passage(Ready|Done|Header|Footer)|Menu(Story|Share|Options))$`)
+	specialName = engines.Pattern(`^(Story(Init|Title|Subtitle|Author|Banner|Caption|DisplayTitle|Interface|Menu|Share|Settings|Includes|Data)|Passage(Ready|Done|Header|Footer)|Menu(Story|Share|Options))$`)
 	specialTags = map[string]string{
 		"startup": "start-up", "init": "start-up", "debug-startup": "start-up",
 		"header": "header", "debug-header": "header", "footer": "footer", "debug-footer": "footer",
@@ -144,7 +143,7 @@ func (s publishedStory) role(p passage) string {
 	switch {
 	case p.name == "StoryTitle" || p.name == "StoryData":
 		return "interface"
-	case !specialName.MatchString(p.name) || !strings.Contains(s.format, "sugar") && s.format != "twine 1" && s.format != "":
+	case !specialName().MatchString(p.name) || !strings.Contains(s.format, "sugar") && s.format != "twine 1" && s.format != "":
 		return ""
 	case p.name == "StoryInit":
 		return "start-up"

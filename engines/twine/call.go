@@ -106,8 +106,8 @@ func (s *session) evaluate(ctx context.Context, op string, args any) (answer rep
 		return answer, unreadable(thrown)
 	}
 	var text string
-	if err = json.Unmarshal(evaluated.Result.Value, &text); err == nil {
-		err = json.Unmarshal([]byte(text), &answer)
+	if err = engines.Unmarshal(evaluated.Result.Value, &text); err == nil {
+		err = engines.Unmarshal([]byte(text), &answer)
 	}
 	if err != nil {
 		s.known.readAt = time.Time{}
@@ -193,7 +193,7 @@ func resultOf[T any](answer reply, err error) (result T, _ error) {
 	if err != nil || len(answer.Result) == 0 {
 		return result, err
 	}
-	if err := json.Unmarshal(answer.Result, &result); err != nil {
+	if err := engines.Unmarshal(answer.Result, &result); err != nil {
 		return result, engines.Errorf(engines.CodeProtocol, "the game's answer has the wrong shape: %w", err)
 	}
 	return result, nil

@@ -2,7 +2,6 @@ package twine
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"time"
 
@@ -16,7 +15,7 @@ const (
 	largestViewport = 8192
 )
 
-var hostPattern = regexp.MustCompile(`^((\*\.)?[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?$`)
+var hostPattern = engines.Pattern(`^((\*\.)?[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?$`)
 
 // Config is a game block's attributes for this engine.
 type Config struct {
@@ -65,7 +64,7 @@ func (c *Config) Check(launched bool) error {
 		problems.Add("settle", "It can be at most %s. Use the advance step for longer.", longestSettle)
 	}
 	for _, host := range c.AllowHosts {
-		if !hostPattern.MatchString(host) {
+		if !hostPattern().MatchString(host) {
 			problems.Add("allow_hosts", `%q is not a host such as "example.com", "*.example.com" or "localhost:8080".`, host)
 		}
 	}

@@ -2,7 +2,6 @@ package twine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 	"sync/atomic"
@@ -133,7 +132,7 @@ func (t *tab) pageSaid(payload string) {
 		engines.Fault
 		engines.File
 	}
-	if json.Unmarshal([]byte(payload), &said) != nil {
+	if engines.Unmarshal([]byte(payload), &said) != nil {
 		return
 	}
 	inbox := t.inbox.Load()
