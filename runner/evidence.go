@@ -43,7 +43,8 @@ func (p *Player) EvidenceNamed(ctx context.Context, subject string, full bool) (
 			keep(".png", reporters.EvidenceImage, "at the failure", func() ([]byte, error) {
 				frame, err := capturer.Capture(ctx)
 				if err == nil && p.showsSecret(ctx, game) {
-					return steps.Blurred(frame)
+					blurred, err := steps.Attachment{Data: frame}.Blurred()
+					return blurred.Data, err
 				}
 				return frame, err
 			})

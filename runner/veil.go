@@ -43,7 +43,7 @@ type veil struct {
 func (v veil) Attach(attachment steps.Attachment) (path string, err error) {
 	// A contact sheet is made of the frames as they were.
 	if (reporters.Evidence{Kind: attachment.Kind}).IsImage() && v.needed() {
-		if attachment.Data, err = steps.Blurred(attachment.Data); err != nil {
+		if attachment, err = attachment.Blurred(); err != nil {
 			return "", err
 		}
 		if !wasBlurred(v.step) {

@@ -12,10 +12,10 @@ import (
 const blurCell = 48
 
 // Blurred keeps a frame's size and rough layout, and nothing that can be read.
-func Blurred(data []byte) ([]byte, error) {
-	frame, err := decodeFrame(data)
+func (a Attachment) Blurred() (Attachment, error) {
+	frame, err := decodeFrame(a.Data)
 	if err != nil {
-		return nil, err
+		return Attachment{}, err
 	}
 	bounds := frame.Bounds()
 	// One sample for each cell: an average would say something of every letter in it.
@@ -25,5 +25,8 @@ func Blurred(data []byte) ([]byte, error) {
 	draw.NearestNeighbor.Scale(blurred, bounds, cells, cells.Rect, draw.Src, nil)
 	var out bytes.Buffer
 	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, blurred)
-	return out.Bytes(), err
+	if a.Data = out.Bytes(); a.Picture != nil {
+		a.Picture = blurred
+	}
+	return a, err
 }
