@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"mime"
 	"path"
-	"regexp"
 	"strings"
 	"time"
 
@@ -64,12 +63,12 @@ func (s *session) Skip(ctx context.Context) (time.Duration, bool, error) {
 	return time.Duration(answer.Elapsed * float64(time.Millisecond)), more, err
 }
 
-var pathKey = regexp.MustCompile(`\["([^"]*)"\]|\['([^']*)'\]|([^.\[\]]+)`)
+var pathKey = engines.Pattern(`\["([^"]*)"\]|\['([^']*)'\]|([^.\[\]]+)`)
 
 // Set implements engines.Setter.
 func (s *session) Set(ctx context.Context, path string, value any) error {
 	var keys []string
-	for _, match := range pathKey.FindAllStringSubmatch(strings.TrimPrefix(path, "$"), -1) {
+	for _, match := range pathKey().FindAllStringSubmatch(strings.TrimPrefix(path, "$"), -1) {
 		keys = append(keys, match[1]+match[2]+match[3])
 	}
 	if len(keys) == 0 {

@@ -132,8 +132,8 @@ func localAllocator(ctx context.Context, choice browserChoice) (context.Context,
 		chromedp.Flag("disable-field-trial-config", true),
 		chromedp.Flag("no-startup-window", true),
 		chromedp.Flag("autoplay-policy", "no-user-gesture-required"),
-		// A page often lives for five steps, too briefly to repay V8's costliest compiler.
-		chromedp.Flag("js-flags", "--invocation-count-for-turbofan=60000"),
+		// A page often lives for five steps, too briefly to repay V8's optimising compilers.
+		chromedp.Flag("js-flags", "--no-turbofan --invocation-count-for-maglev=3000"),
 		chromedp.Flag("disable-smooth-scrolling", true),
 	)
 	if choice.headed {

@@ -5,19 +5,20 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 //go:embed page/*.js page/formats/*.js
 var pageModules embed.FS
 
 var (
-	importLine    = regexp.MustCompile(`(?m)^import \{[^}]*\} from "(.+)";$`)
-	exportKeyword = regexp.MustCompile(`(?m)^export `)
+	importLine    = engines.Pattern(`(?m)^import \{[^}]*\} from "(.+)";$`)
+	exportKeyword = engines.Pattern(`(?m)^export `)
 )
 
 // pageCode joins the modules, each after those it imports, as a page cannot be
@@ -36,10 +37,10 @@ var pageCode = sync.OnceValue(func() string {
 		if err != nil {
 			panic(err)
 		}
-		for _, match := range importLine.FindAllSubmatch(source, -1) {
+		for _, match := range importLine().FindAllSubmatch(source, -1) {
 			include(path.Join(path.Dir(name), string(match[1])))
 		}
-		code.Write(exportKeyword.ReplaceAll(importLine.ReplaceAll(source, nil), nil))
+		code.Write(exportKeyword().ReplaceAll(importLine().ReplaceAll(source, nil), nil))
 	}
 	include("page/main.js")
 	return code.String()

@@ -2,6 +2,8 @@ package twine
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -56,6 +58,12 @@ var _ = Describe("A game without bounds", Ordered, ContinueOnFailure, func() {
 		Entry("for downloads without end", `for (let i = 0; i < 30; i++) Object.assign(document.createElement("a"), {download: "a", href: "data:,a"}).click()`,
 			engines.CodeLimit, "over 20 downloads"),
 	)
+
+	It("is refused before it is read, if its file is vast", func() {
+		vast := pageConfig("")
+		Expect(os.Truncate(filepath.Join(string(vast.Path), "index.html"), largestFile+1)).To(Succeed())
+		Expect(vast.Check(false)).To(MatchError(ContainSubstring("over 64 MiB")))
+	})
 
 	It("has only its latest downloads kept", func() {
 		inbox, data := newInbox(), make([]byte, mostDownloadBytes/2)

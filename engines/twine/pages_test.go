@@ -178,12 +178,15 @@ var _ = Describe("A long story", func() {
 		Expect(p.view().Text).To(HavePrefix("303 "))
 	})
 
-	It("is replayed if its script counts in a variable that nothing else can see", func() {
-		p := open(storyConfig("sugarcube-2", ":: Code [script]\nlet rings = 0;\nsetup.ring = () => ++rings;\n:: Start\n[[Bell]]\n:: Bell\nRing <<= setup.ring()>>"))
+	DescribeTable("is replayed if its script counts where a save cannot see", func(script string) {
+		p := open(storyConfig("sugarcube-2", ":: Code [script]\n"+script+"\n:: Start\n[[Bell]]\n:: Bell\nRing <<= setup.ring()>>"))
 		saved := p.save()
 		p.choose("Bell")
 		p.load(saved)
 		p.choose("Bell")
 		Expect(p.view().Text).To(Equal("Ring 1"))
-	})
+	},
+		Entry("in a variable of its own", "let rings = 0;\nsetup.ring = () => ++rings;"),
+		Entry("in a cookie", `setup.ring = () => (document.cookie = (document.cookie || "n=") + "i").length - 2;`),
+	)
 })

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
@@ -54,7 +53,7 @@ func (s *session) Dump(ctx context.Context, target, component string) (any, erro
 }
 
 // A Twine story that never names window.brewrun is taken not to offer it.
-var mayOfferProfile = regexp.MustCompile(`\bbrewrun\b`)
+var mayOfferProfile = engines.Pattern(`\bbrewrun\b`)
 
 // Refuses implements engines.Restricted.
 func (s *session) Refuses(step string) error {
@@ -62,7 +61,7 @@ func (s *session) Refuses(step string) error {
 		return nil
 	}
 	source, err := readStory(string(s.config.Path))
-	if err != nil || !bytes.Contains(source, []byte("<tw-passagedata")) || mayOfferProfile.Match(source) {
+	if err != nil || !bytes.Contains(source, []byte("<tw-passagedata")) || mayOfferProfile().Match(source) {
 		return nil
 	}
 	return engines.Errorf(engines.CodeUnsupported, "this story has no playtest profile (window.brewrun)")

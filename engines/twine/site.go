@@ -73,6 +73,9 @@ func storyFile(path string) (string, error) {
 	if !isPage(path) {
 		return "", sentences(fmt.Sprintf("%s is not an HTML file. Publish the story from Twine, or compile it with Tweego, and name the result.", path))
 	}
+	if info, err := os.Stat(path); err == nil && info.Size() > largestFile {
+		return "", sentences(fmt.Sprintf("%s is over %d MiB. Serve it, and give its address as url.", path, largestFile>>20))
+	}
 	// A story that is a link lives beside what it links to.
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && isPage(resolved) {
 		path = resolved

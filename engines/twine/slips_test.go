@@ -54,7 +54,7 @@ var _ = DescribeTable("An author's slip is reported", func(format string, slips 
 		{`<img src="pointer.png">`, engines.CodeMissingAsset, "not a picture"},
 		{`<audio src="pointer.png"></audio>`, engines.CodeMissingAsset, "not sound"},
 		{`<img src="cut.png">`, engines.CodeMissingAsset, `"cut.png" cannot be shown`},
-		{"You have $glod, or US$5, $USD, $$gold. {{{$gold}}}", engines.CodeGameError, "$glod is shown"},
+		{"You have $glod, or US$5, $USD, $$gold, #.$qu_+%. {{{$gold}}}", engines.CodeGameError, "$glod is shown"},
 		{"<<set $seal to 1>><<unset $seal>>$seal is not a number, NaNa", "", ""},
 		{"<<set $debt += 1>>You owe $debt", engines.CodeGameError, "shown as NaN"},
 		{"[[1. Go on]", engines.CodeGameError, "[[1. Go on]"},

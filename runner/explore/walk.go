@@ -12,6 +12,8 @@ const (
 	longestStay = 4
 	// Beyond this many states, new ones are reached by replay from the snapshots that there are.
 	mostSnapshots = 20_000
+	// A state with more variables than this takes the room of several.
+	snapshotFacts = 200
 	// A wait that changed nothing counts as this many uses, for it is slow.
 	vainWait = 8
 )
@@ -85,7 +87,7 @@ func (w *walker) remember(at *node, made move) {
 
 // keep saves where the search is likely to come back to.
 func (w *walker) keep(ctx context.Context, r *rig, t transition) {
-	if t.to == nil || len(w.vertices) > mostSnapshots {
+	if t.to == nil || len(w.vertices)*max(len(t.to.facts), snapshotFacts) > mostSnapshots*snapshotFacts {
 		return
 	}
 	isNew := w.byKey[t.to.key] == nil && !w.seen[t.to.key]

@@ -88,7 +88,7 @@ export function reportRawMarkup(prose, targets, visit) {
   const messages = [
     ...links.map((markup) => `link markup is shown as text: ${markup}`),
     ...distinctMatches(prose, unparsed).map((markup) => `macro markup is shown as text: ${withAllBrackets(markup)}`),
-    ...(swallowed?.(prose) ?? []).map((markup) => `markup is left open, and shown as text: ${markup}`),
+    ...((!links.length && swallowed?.(prose)) || []).map((markup) => `markup is left open, and shown as text: ${markup}`),
     ...distinctMatches(prose, unset).filter(shouldHaveValue).map((name) => `${name} is shown in place of its value`),
     ...distinctMatches(prose, NO_VALUE).filter((word) => !isAuthorsOwn(word)).map((word) => `a value is shown as ${word}`),
   ];

@@ -6,7 +6,7 @@ import { natives } from "./natives.js";
 import { dice, hashText } from "./random.js";
 import { forgetPlace, play, runPiece, settleAt } from "./settle.js";
 import { storySource } from "./source.js";
-import { copyStorage, restoreStorage } from "./storage.js";
+import { copyStorage, keepsElsewhere, restoreStorage } from "./storage.js";
 import { fingerprint } from "./values.js";
 
 /** The globals in which formats keep what their own saves cover. */
@@ -50,7 +50,7 @@ export function saveMoment(settledAt) {
   try {
     const saved = story.format.saveOnEntry?.() ?? play.entry.saved;
     hasPrivateState ??= keepsPrivateState();
-    if (saved === undefined || hasPrivateState || globals.brewrun) return "";
+    if (saved === undefined || hasPrivateState || keepsElsewhere || globals.brewrun) return "";
     return real.stringify({
       entry: { ...play.entry, saved, passage: story.location(), settledAt },
       dice: dice.state,
@@ -69,6 +69,7 @@ let awaitedMoment;
 
 /** @param {string} moment */
 export async function enterMoment(moment) {
+  if (keepsElsewhere) throw new Refusal("rejected", "the game has stored something that cannot be put back");
   awaitedMoment = real.parse(moment);
   const { entry, storage } = awaitedMoment;
   resetClock(entry.now);

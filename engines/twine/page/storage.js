@@ -4,11 +4,14 @@ import { emit, intercept, interceptSetter } from "./host.js";
 export const RETIRED_PATH = "/.retired";
 
 let retired = false;
+/** The game keeps something where a saved moment cannot copy it. */
+export let keepsElsewhere = false;
 
 /** @param {import("./host.js").Frame} frame */
 export function installStorage(frame) {
   // After any of these, only a new tab is certain to be clean.
   const lasting = (/** @type {() => any} */ call) => {
+    keepsElsewhere = true;
     emit({ kind: "lasting" });
     return call();
   };
@@ -26,6 +29,7 @@ export function installStorage(frame) {
     scope[name] = new Proxy(scope[name], { construct: (...args) => lasting(() => Reflect.construct(...args)) });
   }
   interceptSetter(frame.Document.prototype, "cookie", (call) => {
+    keepsElsewhere = true;
     emit({ kind: "cookie" });
     return call();
   });

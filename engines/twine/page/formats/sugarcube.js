@@ -16,8 +16,8 @@ const sugarCubeCommon = {
   exists: (_, element) => !element.classList.contains("link-broken"),
   inputName: (element) => element.getAttribute("name")?.replace(/^(textbox|numberbox|textarea|checkbox|radiobutton|listbox)--?/, ""),
   unparsed: UNPARSED_ANGLES,
-  // Capitals alone are more likely a currency.
-  unset: /(?<![\w$])\$(?=\w*[a-z])[A-Za-z_]\w+/g,
+  // Capitals alone are more likely a currency, and a name amid symbols is garble.
+  unset: /(?<![^\s("“'‘«:*—])\$(?=\w*[a-z])[A-Za-z_]\w+/g,
   errors: "span.error",
   describeError(marker) {
     // Authors use the class too.
