@@ -29,8 +29,8 @@ type Options struct {
 	Profile string
 	// Conceal is told of every sensitive value, also while scenarios run.
 	Conceal func(secret string)
-	// ConcealDerived, if set, is told instead of the values that expressions make from those.
-	ConcealDerived func(secret string)
+	// Sensitive, if set, is told instead of those that come from variables, which a game may show.
+	Sensitive SensitiveValues
 	// Overlay holds file contents by absolute path, read in place of the disk.
 	Overlay map[string][]byte
 }

@@ -6,6 +6,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
+// SensitiveValues learns the values of sensitive variables, and those that expressions derive from them.
+type SensitiveValues interface {
+	AddSensitive(value string)
+	AddDerived(value string)
+}
+
 // sensitiveMark follows a sensitive variable through expressions.
 type sensitiveMark struct{}
 
@@ -14,23 +20,23 @@ func (c *Campaign) reveal(value cty.Value) cty.Value {
 	if !value.ContainsMarked() {
 		return value
 	}
-	conceal := c.options.ConcealDerived
-	if conceal == nil {
-		conceal = c.options.Conceal
-	}
 	bare, marked := value.UnmarkDeepWithPaths()
 	for _, mark := range marked {
 		if part, err := mark.Path.Apply(bare); err == nil {
-			concealLeaves(part, conceal)
+			c.concealLeaves(part, SensitiveValues.AddDerived)
 		}
 	}
 	return bare
 }
 
-func concealLeaves(value cty.Value, conceal func(string)) {
+func (c *Campaign) concealLeaves(value cty.Value, add func(SensitiveValues, string)) {
 	for _, leaf := range cty.DeepValues(value) {
 		if leaf.IsKnown() && !leaf.IsNull() && (leaf.Type() == cty.String || leaf.Type() == cty.Number) {
-			conceal(fmt.Sprint(toPlain(leaf)))
+			if text := fmt.Sprint(toPlain(leaf)); c.options.Sensitive != nil {
+				add(c.options.Sensitive, text)
+			} else {
+				c.options.Conceal(text)
+			}
 		}
 	}
 }

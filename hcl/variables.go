@@ -83,7 +83,7 @@ func (l *loader) loadVariables(given map[string]givenVariable) {
 			l.plainVars[name] = toPlain(declared.value)
 		}
 		if declared.Sensitive {
-			concealLeaves(declared.value, l.options.Conceal)
+			l.concealLeaves(declared.value, SensitiveValues.AddSensitive)
 			values[name] = declared.value.Mark(sensitiveMark{})
 		}
 	}
@@ -120,7 +120,7 @@ func (l *loader) variableValue(name string, declared *variable, all map[string]g
 		return cty.DynamicVal
 	}
 	if declared.Sensitive {
-		concealLeaves(value, l.options.Conceal)
+		l.concealLeaves(value, SensitiveValues.AddSensitive)
 	}
 	converted, err := convert.Convert(value, wanted)
 	if err != nil {

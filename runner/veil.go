@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters"
 	"github.com/brewrun/brewrun/steps"
 )
@@ -18,6 +19,10 @@ func (p *Player) showsSecret(ctx context.Context, game steps.Game) bool {
 		return false
 	}
 	view, err := game.View(ctx)
+	if err != nil {
+		// A game that never has a view gives nothing to go by. One that fails to answer might be showing anything.
+		return engines.AsError(err, engines.CodeInternal).Code != engines.CodeUnsupported
+	}
 	shown := []string{view.Text, view.Status}
 	if view.Dialog != nil {
 		shown = append(shown, view.Dialog.Title, view.Dialog.Text)
@@ -30,7 +35,7 @@ func (p *Player) showsSecret(ctx context.Context, game steps.Game) bool {
 			shown = append(shown, fmt.Sprint(input.Value))
 		}
 	}
-	return err != nil || slices.ContainsFunc(shown, func(text string) bool { return masker.Text(text) != text })
+	return slices.ContainsFunc(shown, func(text string) bool { return masker.Text(text) != text })
 }
 
 // veil blurs the images that a step keeps while a sensitive value is on the screen.

@@ -29,7 +29,7 @@ func (f *loadFlags) register(cmd *cobra.Command) {
 
 func (a *app) loadOptions(flags loadFlags) (hcl.Options, error) {
 	options := hcl.Options{
-		Engines: a.engines, Steps: a.steps, LookupEnv: os.LookupEnv, Conceal: a.mask.AddSensitive, ConcealDerived: a.mask.AddDerived,
+		Engines: a.engines, Steps: a.steps, LookupEnv: os.LookupEnv, Conceal: a.mask.Add, Sensitive: a.mask,
 		VarFiles: flags.varFiles, Profile: flags.profile,
 	}
 	var err error

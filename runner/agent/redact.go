@@ -2,14 +2,15 @@ package agent
 
 import (
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/reporters/mask"
 )
 
-// A shorter value, such as "true", is a setting.
-const shortestCredential = 8
+// A shorter value, such as "off", is a setting, as true and false are.
+const shortestCredential = 4
 
 var (
 	credentialName = engines.Pattern(`(?i)(^|_)(api_?key|key|token|secret|password)$`)
@@ -26,7 +27,8 @@ func concealCredentials(masker *mask.Masker, added map[string]string) {
 		variables = append(variables, name+"="+value)
 	}
 	for _, variable := range variables {
-		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestCredential && credentialName().MatchString(name) {
+		name, value, _ := strings.Cut(variable, "=")
+		if _, notSwitch := strconv.ParseBool(value); notSwitch != nil && len(value) >= shortestCredential && credentialName().MatchString(name) {
 			masker.Add(value)
 		}
 	}

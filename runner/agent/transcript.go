@@ -80,7 +80,9 @@ func (t *transcript) passLines(s *stream) {
 
 // take empties a stream, masking also the rest of a secret that began before it. A line that was held is passed on by itself.
 func (t *transcript) take(s *stream) string {
-	hide := func(text []byte) string { return strings.TrimPrefix(t.mask.Text(s.carried+string(text)), s.carried) }
+	hide := func(text []byte) string {
+		return strings.TrimPrefix(t.mask.Text(s.carried+string(text)), t.mask.Text(s.carried))
+	}
 	masked := hide(s.waiting)
 	if s.held > 0 && s.held < len(s.waiting) {
 		if line := hide(s.waiting[:s.held]); strings.HasPrefix(masked, line) {
