@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
@@ -39,6 +40,7 @@ type Agent struct {
 	admit func(tool string) *engines.Error
 	life  context.Context
 	leave context.CancelFunc
+	menu  atomic.Pointer[editionMenu]
 
 	mu sync.Mutex
 	// game is the one that it named last, and edition the campaign that it knows of.

@@ -2,8 +2,6 @@ package host
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -80,10 +78,24 @@ func (h *Host) steps() steps.Registry {
 	return slices.DeleteFunc(slices.Clone(h.options.Load.Steps), func(def *steps.Def) bool { return def.Name == "agent" })
 }
 
+// editionMenu is an agent's menu, which only an edit can change.
+type editionMenu struct {
+	Menu
+	edition int
+}
+
 // Menu lists the steps that the role allows and that some game can do, and the host's own tools.
 func (a *Agent) Menu(context.Context) (Menu, error) {
-	c := &call{Agent: a, edition: a.host.source.current()}
-	c.role = a.role(c.edition)
+	now, made := a.host.source.current(), a.menu.Load()
+	if made == nil || made.edition != now.number {
+		made = &editionMenu{a.makeMenu(now), now.number}
+		a.menu.Store(made)
+	}
+	return made.Menu, nil
+}
+
+func (a *Agent) makeMenu(now edition) Menu {
+	c := &call{Agent: a, edition: now, role: a.role(now)}
 	abilities := []steps.Game{a.host.options.StoryAbilities}
 	if c.edition.campaign != nil {
 		abilities = nil
@@ -109,7 +121,7 @@ func (a *Agent) Menu(context.Context) (Menu, error) {
 	for _, def := range offered {
 		tools = append(tools, Tool{Name: def.Name, Doc: def.Doc, Schema: c.schema(stepFields(def, seated), true), ReadOnly: def.Class == steps.Read})
 	}
-	return Menu{Instructions: c.playbook(), Tools: append(tools, own...)}, nil
+	return Menu{Instructions: c.playbook(), Tools: append(tools, own...)}
 }
 
 // fromSeat narrows what a game can do to what the agent's seat can.
@@ -160,55 +172,6 @@ func (c *call) schema(fields []steps.Field, onGame bool) map[string]any {
 		fields = append(fields, textField("lease"))
 	}
 	return steps.ObjectSchema(fields)
-}
-
-// foldTool stands for the steps that do not fit in the list.
-const foldTool = "step"
-
-type foldArgs struct {
-	Name string         `json:"name"`
-	Args map[string]any `json:"args,omitempty"`
-}
-
-// These are folded first. After them, the registry's last steps are.
-var seldomUsed = []string{"acknowledge", "tools", "tests", "scene", "play", "download", "upload", "look", "move", "targets", "orbit", "logs"}
-
-func fold(offered steps.Registry, count int) (kept, folded steps.Registry) {
-	names := offered.Names()
-	slices.Reverse(names)
-	var unlikely []string
-	if offered.Find("upload") != nil {
-		unlikely = []string{"orbit", "targets", "navTo"} // a web page seldom has a scene
-	}
-	for _, name := range slices.Concat(unlikely, seldomUsed, names) {
-		if def := offered.Find(name); def != nil && len(folded) < count && !slices.Contains(folded, def) {
-			folded = append(folded, def)
-		}
-	}
-	return slices.DeleteFunc(offered, func(def *steps.Def) bool { return slices.Contains(folded, def) }), folded
-}
-
-func foldDoc(folded []*steps.Def) string {
-	doc := "Run one of these steps, by its name and args."
-	for _, def := range folded {
-		doc += fmt.Sprintf("\n%s {%s}: %s", def.Name, strings.Join(steps.FieldNames(ownFields(def)), ", "), def.Doc)
-	}
-	return doc
-}
-
-// unwrap returns the name of the tool that is meant, and leaves its arguments in c.given.
-func (c *call) unwrap(tool string) (string, *engines.Error) {
-	if tool != foldTool {
-		return tool, nil
-	}
-	outer := map[string]any{"game": c.take("game"), "lease": c.take("lease")}
-	var args foldArgs
-	if failure := c.decode(&args); failure != nil {
-		return "", failure
-	}
-	c.given = outer
-	maps.Copy(c.given, args.Args)
-	return args.Name, nil
 }
 
 func (c *call) playbook() string {
