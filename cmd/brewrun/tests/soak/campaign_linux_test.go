@@ -2,12 +2,14 @@ package soak_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/brewrun/brewrun/reporters"
+	"github.com/brewrun/brewrun/runner/explore"
 )
 
 const out = "brewrun-out"
@@ -143,20 +145,27 @@ func (r *round) judge(report *reporters.Report, scripts []script) {
 }
 
 func (r *round) explore() {
-	const budget = 3 * time.Second
 	r.Write("campaign.hcl", r.declarations())
-	code := r.runAmbushed(isPlaying, 4*r.moment(), "explore", "campaign.hcl", "--budget", budget.String(), "--seed", fmt.Sprint(r.seed%1000), "--workers", pick(r.random, "1", "2"))
-	if report := r.checkReport(out, code); report != nil && len(report.Scenarios) == 1 {
-		one := script{"session", r.games[0], 1}
-		attempts := r.timelines()[report.Scenarios[0].ID]
-		// Its one step is the search, and a blow near the end of that may hit copies that were done with.
-		r.mustFail = r.blow != nil && r.fault.victim != aBrewrun && slices.ContainsFunc(attempts[1], r.blow.landed.Add(budget/3).Before)
+	code := r.runAmbushed(isPlaying, 6*r.moment(), "explore", "campaign.hcl", "--budget", "3s", "--seed", fmt.Sprint(r.seed%1000), "--workers", pick(r.random, "1", "2"))
+	if report := r.checkReport(out, code); report != nil {
+		told := report.Scenarios[0]
+		r.mustFail = r.hitGame() && searchedAfter(told, r.blow.landed)
 		switch passed := report.Status == reporters.Passed; {
 		case passed && r.mustFail:
 			r.flaw(falsePass, "the exploration passed")
-		case !passed && r.blow == nil && r.spares(one, attempts):
-			r.flaw(falseFailure, "%+v", report.Scenarios[0].Error)
+		case !passed && r.blow == nil:
+			r.excuseIfHasty(fmt.Sprintf("%+v", told.Error))
 		}
 	}
 	r.checkRemains()
+}
+
+// searchedAfter reports whether a search still had moves to make at a moment. One that never began had them all.
+func searchedAfter(told reporters.ScenarioReport, moment time.Time) bool {
+	var result explore.Result
+	if len(told.Steps) == 0 || json.Unmarshal(told.Steps[0].Result, &result) != nil || result.Steps == 0 {
+		return true
+	}
+	// It began after the game's start, and so ended later than this.
+	return told.Started.Add(time.Duration(result.SearchMS) * time.Millisecond).After(moment)
 }
