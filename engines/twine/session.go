@@ -109,6 +109,10 @@ func (s *session) explainOpening(ctx context.Context, err error) error {
 func (s *session) begin(ctx context.Context) error {
 	t := s.tab.Load()
 	if t != nil && !t.retire(ctx) {
+		// A new tab must not hide that the old one crashed or froze.
+		if err := t.ping(ctx); err != nil && (ctx.Err() != nil || t.ctx.Err() != nil) {
+			return err
+		}
 		t.close()
 		t = nil
 	}

@@ -95,7 +95,7 @@ func kettle() game {
 	}
 	return game{
 		name: "kettle", settings: "engine = \"web\"\npath = \"kettle/BUG.html\"\n", files: files, inBrowser: true, explorable: true,
-		lap:    []move{choose("Stir"), expect("view.text contains 'Stirred'")},
+		lap:    []move{choose("Stir"), expect("view.text contains 'Stirred'"), {"restart", nil}},
 		finale: []move{{"capture", nil}, choose("Pour"), expect("view.text contains 'Poured.'")},
 		bugs:   []string{"throws", "freeze"},
 	}
