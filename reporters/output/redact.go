@@ -14,6 +14,8 @@ type redactor struct {
 	mask *mask.Masker
 	// aliases maps the ID of a scenario that is named after a secret to the one shown.
 	aliases sync.Map
+	// fields holds each struct type's fields to mask, which are slow to work out for every event.
+	fields sync.Map
 }
 
 func newRedactor(masker *mask.Masker) *redactor { return &redactor{mask: masker} }
@@ -52,10 +54,8 @@ func (r *redactor) value(v reflect.Value) {
 	case v.Type() == reflect.TypeFor[json.RawMessage]():
 		v.SetBytes(r.mask.JSON(v.Bytes()))
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() && field.Tag.Get("mask") != "-" {
-				r.value(v.Field(i))
-			}
+		for _, i := range r.fieldsOf(v.Type()) {
+			r.value(v.Field(i))
 		}
 	case kind == reflect.Pointer:
 		clone := reflect.New(v.Type().Elem())
@@ -76,6 +76,19 @@ func (r *redactor) value(v reflect.Value) {
 		}
 		v.Set(clone)
 	}
+}
+
+func (r *redactor) fieldsOf(t reflect.Type) (masked []int) {
+	if known, ok := r.fields.Load(t); ok {
+		return known.([]int)
+	}
+	for i := range t.NumField() {
+		if field := t.Field(i); field.IsExported() && field.Tag.Get("mask") != "-" {
+			masked = append(masked, i)
+		}
+	}
+	r.fields.Store(t, masked)
+	return masked
 }
 
 func (r *redactor) copyOf(v reflect.Value) reflect.Value {
