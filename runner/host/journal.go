@@ -30,6 +30,7 @@ type entry struct {
 	who, seat string
 	// call is the step as a recording writes it.
 	call     steps.Call
+	summary  string
 	status   reporters.Status
 	code     engines.Code
 	location string
@@ -57,7 +58,10 @@ func (j *journal) add(agent *Agent, call steps.Call, outcome runner.Outcome) {
 			call = stable
 		}
 	}
-	added := entry{who: agent.Name, seat: agent.Seat, call: call, status: outcome.Step.Status, location: outcome.Step.Location}
+	added := entry{who: agent.Name, seat: agent.Seat, call: call, summary: call.Summary(), status: outcome.Step.Status, location: outcome.Step.Location}
+	if call.Def.Name == "assert" {
+		added.call.Args = nil // a compiled condition takes kilobytes, and a recording is written from Given
+	}
 	if outcome.Err != nil {
 		added.code = outcome.Err.Code
 	}
@@ -112,7 +116,7 @@ func (j journal) describeSteps(last int, named bool) string {
 		if at = cmp.Or(one.location, at); i < first {
 			continue
 		}
-		line := one.call.Summary()
+		line := one.summary
 		if named {
 			line = one.who + ": " + line
 		}
