@@ -83,7 +83,7 @@ func BenchmarkCommands(b *testing.B) {
 		b.Run(input, func(b *testing.B) {
 			project := bench.NewProject(b).Write("story.html", bench.Story(b, "sugarcube-2", maze(random, passages)))
 			project.Env = append(project.Env, "BREWRUN_BROWSER="+bench.Program(b, "chromium"))
-			explored(b, project, input, "story.html", "--budget", "1000 steps")
+			explored(b, project, input, "story.html", "--budget", "300 steps")
 		})
 	}
 	bench.Table("Commands", rows)
