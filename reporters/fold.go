@@ -174,7 +174,9 @@ func (f *Fold) Report() *Report {
 	}
 	report.Findings = slices.DeleteFunc(report.Findings, func(found ReportedFinding) bool {
 		return found.Kind == kindBrokenLink && !found.Fails &&
-			slices.ContainsFunc(report.Scenarios, func(s ScenarioReport) bool { return s.Game == found.Game && s.Error.tells(found.Location, found.Message) })
+			slices.ContainsFunc(report.Scenarios, func(s ScenarioReport) bool {
+				return s.Game == found.Game && s.Error.tells(found.Location, found.Message)
+			})
 	})
 	if !f.finished() {
 		report.DurationMS = float64(f.last.Sub(report.Started).Milliseconds())

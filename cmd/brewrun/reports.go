@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -17,11 +18,15 @@ import (
 	"github.com/brewrun/brewrun/runner/baseline"
 )
 
+// collectEarly suits commands that hold a large run's report while its events stream by. The default would double it.
+func collectEarly(*cobra.Command, []string) { debug.SetGCPercent(50) }
+
 func (a *app) reportCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "report DIR",
-		Short: "Rebuild an output folder's reports from its events, even after a kill, and exit as the run would have",
-		Args:  cobra.ExactArgs(1),
+		Use:    "report DIR",
+		Short:  "Rebuild an output folder's reports from its events, even after a kill, and exit as the run would have",
+		Args:   cobra.ExactArgs(1),
+		PreRun: collectEarly,
 		RunE: func(_ *cobra.Command, args []string) error {
 			report, err := output.Rebuild(args[0])
 			if err != nil {
@@ -36,9 +41,10 @@ func (a *app) mergeCommand() *cobra.Command {
 	var flags nightlyFlags
 	var out string
 	cmd := &cobra.Command{
-		Use:   "merge DIR…",
-		Short: "Join the output folders of shards into one report, which fails unless they are all there",
-		Args:  cobra.MinimumNArgs(1),
+		Use:    "merge DIR…",
+		Short:  "Join the output folders of shards into one report, which fails unless they are all there",
+		Args:   cobra.MinimumNArgs(1),
+		PreRun: collectEarly,
 		RunE: func(_ *cobra.Command, dirs []string) error {
 			_, options, err := flags.options()
 			if err != nil {
@@ -71,8 +77,9 @@ func (a *app) compareCommand() *cobra.Command {
 		Short: "Say what changed between two runs, each an output folder or a history file; exit 1 on a new failure",
 		Long: "Say what changed between two runs, and exit 1 on a new failure.\n\n" +
 			"Each is an output folder or a file of a history. OLD may also be a whole history folder.",
-		Args: cobra.ExactArgs(2),
-		RunE: func(_ *cobra.Command, args []string) error { return a.compare(args[0], args[1], asJSON) },
+		Args:   cobra.ExactArgs(2),
+		PreRun: collectEarly,
+		RunE:   func(_ *cobra.Command, args []string) error { return a.compare(args[0], args[1], asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")
 	return cmd
