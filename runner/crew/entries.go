@@ -100,7 +100,7 @@ func (t tomlTable) revise(text string, _ bool, _ *manifest) (State, string, erro
 		return stateOf(found, stamp, table), before + block + after, nil
 	}
 	revised := strings.TrimPrefix(text+"\n"+block, "\n")
-	if _, clash := toml.Decode(revised, new(map[string]any)); clash != nil || known.IsDefined(t.keys...) {
+	if after, clash := toml.Decode(revised, new(map[string]any)); clash != nil || known.IsDefined(t.keys...) || !after.IsDefined(t.keys...) {
 		return Foreign, "", nil
 	}
 	return Missing, revised, nil

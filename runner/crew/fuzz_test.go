@@ -7,7 +7,7 @@ import (
 
 // An entry that is added to someone's settings is then found as it should be, and keeps what was there.
 func FuzzSettings(f *testing.F) {
-	for _, seed := range []string{"", `{"mcp": {"other": 1}, /* mine */}`, `{"mcp": []}`, "a = 1\n[mcp.other]", "mcp = { a = 1 }", "# mine"} {
+	for _, seed := range []string{"", `{"mcp": {"other": 1}, /* mine */}`, `{"mcp": []}`, "a = 1\n[mcp.other]", "mcp = { a = 1 }", "[[mcp]]", "# mine"} {
 		f.Add(seed)
 	}
 	keys, value := []string{"mcp", "brewrun"}, map[string]any{"command": "brewrun"}
