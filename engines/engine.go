@@ -113,12 +113,17 @@ type AttributeError struct {
 
 func (e *AttributeError) Error() string { return e.Detail }
 
+// Invalid is a problem with an attribute, or with the block if the attribute is empty.
+func Invalid(attribute, format string, args ...any) error {
+	return &AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)}
+}
+
 // Problems collects what a Config's Check finds.
 type Problems []error
 
-// Add records a problem with an attribute, or with the block if the attribute is empty.
+// Add records what is Invalid.
 func (p *Problems) Add(attribute, format string, args ...any) {
-	*p = append(*p, &AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)})
+	*p = append(*p, Invalid(attribute, format, args...))
 }
 
 // Err joins the problems, and is nil if there are none.

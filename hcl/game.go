@@ -117,7 +117,7 @@ func (l *loader) engineOf(game *Game) engines.Engine {
 	case game.block.Body.Attributes["engine"] == nil && l.found.count == before:
 		l.found.add(game.block.DefRange(), "Missing attribute", `game needs "engine". %s`, steps.Suggest("", names))
 	case complete:
-		place(game.block, "Unknown engine", steps.Invalid("engine", "There is no engine %q. %s", head.Engine, steps.Suggest(head.Engine, names)), l.found)
+		place(game.block, "Unknown engine", engines.Invalid("engine", "There is no engine %q. %s", head.Engine, steps.Suggest(head.Engine, names)), l.found)
 	}
 	return nil
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/brewrun/brewrun/steps"
 	"github.com/brewrun/brewrun/steps/condition"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 // Input is a typed launch option that a scenario or an agent may set.
@@ -64,7 +65,7 @@ func (l *loader) loadInput(game *Game, name string, block *hclsyntax.Block) *Inp
 	place(block, "Invalid input", input.checkBoundsApply(), l.found)
 	if input.Default != nil {
 		if _, err := input.accept(input.Default); err != nil {
-			place(block, "Invalid value", steps.Invalid("default", "%v.", err), l.found)
+			place(block, "Invalid value", engines.Invalid("default", "%v.", err), l.found)
 		}
 	}
 	place(block, "Invalid input", input.layer(game, cty.UnknownVal(inputTypes[input.Type]), l.found).checkEnv(), l.found)
@@ -74,7 +75,7 @@ func (l *loader) loadInput(game *Game, name string, block *hclsyntax.Block) *Inp
 func (i *Input) checkBoundsApply() error {
 	for attribute, wanted := range map[string]cty.Type{"min": cty.Number, "max": cty.Number, "pattern": cty.String, "max_length": cty.String} {
 		if i.block.Body.Attributes[attribute] != nil && inputTypes[i.Type] != wanted {
-			return steps.Invalid(attribute, "%s does not apply to a %s.", attribute, i.Type)
+			return engines.Invalid(attribute, "%s does not apply to a %s.", attribute, i.Type)
 		}
 	}
 	return nil

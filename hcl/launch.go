@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/brewrun/brewrun/engines"
-	"github.com/brewrun/brewrun/steps"
 )
 
 // layer is what a launch block, a profile or an input adds to a command.
@@ -52,17 +51,17 @@ func (l *loader) loadLaunch(game *Game, block *hclsyntax.Block) *launchBlock {
 func (b *launchBlock) check() error {
 	switch {
 	case b.Store == "" && (len(b.Command) == 0 || b.Command[0] == ""):
-		return steps.Invalid("command", `Give the program and its arguments, such as command = ["./game", "--windowed"], or a store and an app_id.`)
+		return engines.Invalid("command", `Give the program and its arguments, such as command = ["./game", "--windowed"], or a store and an app_id.`)
 	case b.Store != "" && b.Command != nil:
-		return steps.Invalid("command", "A store starts the game itself. Give arguments with args.")
+		return engines.Invalid("command", "A store starts the game itself. Give arguments with args.")
 	case (b.Store == "") != (b.AppID == ""):
-		return steps.Invalid("app_id", "store and app_id go together.")
+		return engines.Invalid("app_id", "store and app_id go together.")
 	case b.Store == "" && b.ProcessName != "":
-		return steps.Invalid("process_name", "Only a store launch needs this. brewrun follows every process that a command starts.")
+		return engines.Invalid("process_name", "Only a store launch needs this. brewrun follows every process that a command starts.")
 	case b.Store != "" && b.Store != engines.StoreEpic && strings.Trim(b.AppID, "0123456789") != "":
-		return steps.Invalid("app_id", "A Steam app id is a number, such as the 480 in store.steampowered.com/app/480.")
+		return engines.Invalid("app_id", "A Steam app id is a number, such as the 480 in store.steampowered.com/app/480.")
 	case b.opensURL() && b.ProcessName == "" && (!b.hasHook(engines.HookStatus) || !b.hasHook(engines.HookStop) && !b.hasHook(engines.HookKill)):
-		return steps.Invalid("store", "brewrun could not find or stop this game. Set process_name, or give a status hook and a stop or kill hook.")
+		return engines.Invalid("store", "brewrun could not find or stop this game. Set process_name, or give a status hook and a stop or kill hook.")
 	}
 	return b.checkDelivered(b.layer)
 }
@@ -74,7 +73,7 @@ func (b *launchBlock) opensURL() bool {
 // checkDelivered refuses what a store's URL would drop.
 func (b *launchBlock) checkDelivered(added layer) error {
 	if b.opensURL() && added.changesCommand() {
-		return steps.Invalid("", `A %s launch passes no arguments, environment or folder to the game. Set them in the store's client, or use a command or store = "steam".`, b.Store)
+		return engines.Invalid("", `A %s launch passes no arguments, environment or folder to the game. Set them in the store's client, or use a command or store = "steam".`, b.Store)
 	}
 	return nil
 }
@@ -102,9 +101,9 @@ func (y layer) checkEnv() error {
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(y.Env)), y.UnsetEnv) {
 		switch upper := strings.ToUpper(name); {
 		case !envName.MatchString(name):
-			return steps.Invalid("env", "%q is not the name of an environment variable.", name)
+			return engines.Invalid("env", "%q is not the name of an environment variable.", name)
 		case strings.HasPrefix(upper, "GABP_"), strings.HasPrefix(upper, "GABS_"):
-			return steps.Invalid("env", "brewrun sets the GABP_ and GABS_ variables itself, so %q cannot be given.", name)
+			return engines.Invalid("env", "brewrun sets the GABP_ and GABS_ variables itself, so %q cannot be given.", name)
 		}
 	}
 	return nil
@@ -129,7 +128,7 @@ func (l *loader) loadHooks(game *Game, parent *hclsyntax.Block) map[string]engin
 		names.single(block, l.found)
 		noBlocks(block, l.found)
 		if game.NewScope().decode(block, l.found, nil, &hook).complete && len(hook.Command) == 0 {
-			place(block, "Invalid hook", steps.Invalid("command", "The command is empty."), l.found)
+			place(block, "Invalid hook", engines.Invalid("command", "The command is empty."), l.found)
 		}
 		place(block, "Invalid hook", hook.checkEnv(), l.found)
 		command := engines.Command{Argv: located(hook.Command, dir)}
@@ -144,9 +143,9 @@ func checkCodes(name string, hook engines.Hook) error {
 	running, stopped := hook.Codes()
 	switch {
 	case name != engines.HookStatus && len(hook.RunningCodes)+len(hook.StoppedCodes) > 0:
-		return steps.Invalid("", "Only a status hook has running_codes and stopped_codes.")
+		return engines.Invalid("", "Only a status hook has running_codes and stopped_codes.")
 	case slices.ContainsFunc(running, func(code int) bool { return slices.Contains(stopped, code) }):
-		return steps.Invalid("", "One exit status cannot mean both running (%v) and stopped (%v).", running, stopped)
+		return engines.Invalid("", "One exit status cannot mean both running (%v) and stopped (%v).", running, stopped)
 	}
 	return nil
 }

@@ -187,7 +187,7 @@ func (p planner) repeat(block *hclsyntax.Block) Node {
 	}
 	place(block, "Invalid repeat", steps.OneOf([]string{"times", "until"}, hasTimes, hasUntil), p.found)
 	if written["max"] != nil && written["until"] == nil {
-		place(block, "Invalid repeat", steps.Invalid("max", "max goes with until."), p.found)
+		place(block, "Invalid repeat", engines.Invalid("max", "max goes with until."), p.found)
 	}
 	p.checkConditions(block, map[string]*steps.Condition{"when": known.When})
 	repeat.Steps = p.body(block)

@@ -166,7 +166,7 @@ func (l *loader) planScenario(scenario *Scenario, block *hclsyntax.Block) {
 	var choices scenarioChoices
 	decoded := scope.decode(block, l.found, []string{"for_each"}, scenario, &choices)
 	if _, isBool := decoded.given["skip"].(bool); isBool {
-		place(block, "Invalid value", steps.Invalid("skip", `skip takes the reason, such as skip = "the boss is not built yet", or null.`), l.found)
+		place(block, "Invalid value", engines.Invalid("skip", `skip takes the reason, such as skip = "the boss is not built yet", or null.`), l.found)
 	}
 	var game *Game
 	if _, known := decoded.given["game"]; known || block.Body.Attributes["game"] == nil {
@@ -215,7 +215,7 @@ func (l *loader) gameOf(block *hclsyntax.Block, name string) *Game {
 	case name == "":
 		l.found.add(block.DefRange(), "Missing attribute", `With several games, a scenario needs "game". %s`, steps.Suggest("", Names(l.Games)))
 	case game == nil:
-		place(block, "Unknown game", steps.Invalid("game", "There is no game %q. %s", name, steps.Suggest(name, Names(l.Games))), l.found)
+		place(block, "Unknown game", engines.Invalid("game", "There is no game %q. %s", name, steps.Suggest(name, Names(l.Games))), l.found)
 	}
 	if game == nil || game.config == nil {
 		return nil

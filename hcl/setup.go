@@ -61,7 +61,7 @@ func (g *Game) Setup(profile string, inputs map[string]any) (*Setup, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		if named(g.Inputs, name) == nil {
-			errs = append(errs, steps.Invalid("inputs", "The game %q has no input %q. %s", g.Name, name, steps.Suggest(name, Names(g.Inputs))))
+			errs = append(errs, engines.Invalid("inputs", "The game %q has no input %q. %s", g.Name, name, steps.Suggest(name, Names(g.Inputs))))
 		}
 	}
 	for _, input := range g.Inputs {
@@ -78,7 +78,7 @@ func (g *Game) applyInput(input *Input, setup *Setup) (layer, error) {
 	given := setup.Inputs[input.Name]
 	switch applies := input.appliesTo(setup.Profile); {
 	case given != nil && !applies:
-		return layer{}, steps.Invalid("inputs", "The input %q applies only to the profiles %q.", input.Name, input.Profiles)
+		return layer{}, engines.Invalid("inputs", "The input %q applies only to the profiles %q.", input.Name, input.Profiles)
 	case given == nil && (!applies || input.Default == nil):
 		return layer{}, nil
 	case given == nil:
@@ -86,12 +86,12 @@ func (g *Game) applyInput(input *Input, setup *Setup) (layer, error) {
 	}
 	value, err := input.accept(given)
 	if err != nil {
-		return layer{}, steps.Invalid("inputs", "%s.", capitalised(err.Error()))
+		return layer{}, engines.Invalid("inputs", "%s.", capitalised(err.Error()))
 	}
 	var found problems
 	added := input.layer(g, value, &found)
 	if found.count > 0 {
-		return layer{}, steps.Invalid("inputs", "The input %q cannot be applied: %s", input.Name, found.found[0].Detail)
+		return layer{}, engines.Invalid("inputs", "The input %q cannot be applied: %s", input.Name, found.found[0].Detail)
 	}
 	return added, added.checkEnv()
 }
@@ -110,5 +110,5 @@ func (g *Game) launchSpec(profile string, layers []layer) *engines.LaunchSpec {
 }
 
 func (g *Game) unknownProfile(attribute, name string) error {
-	return steps.Invalid(attribute, "The game %q has no profile %q. %s", g.Name, name, steps.Suggest(name, Names(g.Profiles)))
+	return engines.Invalid(attribute, "The game %q has no profile %q. %s", g.Name, name, steps.Suggest(name, Names(g.Profiles)))
 }

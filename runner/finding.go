@@ -24,7 +24,7 @@ func (a findingArgs) Describe() string { return steps.Quote(a.Title) }
 
 func (a findingArgs) Check() error {
 	if strings.TrimSpace(a.Title) == "" {
-		return steps.Invalid("title", "The title cannot be empty.")
+		return engines.Invalid("title", "The title cannot be empty.")
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/brewrun/brewrun/engines"
 )
 
 // The names by which `allow` permits an agent to stop a game, and to run scenarios.
@@ -53,11 +55,11 @@ func (a Allow) Check(registry Registry) error {
 		name, _, narrowed := strings.Cut(entry, ":")
 		def := registry.Find(name)
 		if def == nil && entry != StopGame && entry != RunCampaign {
-			return Invalid("allow", "There is no step %q. %s", name, Suggest(name, registry.Names()))
+			return engines.Invalid("allow", "There is no step %q. %s", name, Suggest(name, registry.Names()))
 		}
 		if narrowed {
 			if _, ok := def.NewCall().Args.(interface{ Subject() string }); !ok {
-				return Invalid("allow", "The step %q takes no pattern after a colon.", name)
+				return engines.Invalid("allow", "The step %q takes no pattern after a colon.", name)
 			}
 		}
 	}

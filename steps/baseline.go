@@ -32,7 +32,7 @@ type Region struct {
 // Check refuses attributes that would have no effect.
 func (b ImageBaseline) Check() error {
 	if !b.Baseline && (b.Tolerance != 0 || b.ColorTolerance != nil || b.Mask != nil) {
-		return Invalid("", "tolerance, color_tolerance and mask apply to a baseline. Add baseline = true.")
+		return engines.Invalid("", "tolerance, color_tolerance and mask apply to a baseline. Add baseline = true.")
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ type chooseArgs struct {
 
 func (a chooseArgs) Check() error {
 	if (a.Number > 0) == (a.Label != "" || a.Target != "") {
-		return Invalid("", `Give a label (as in label = "Open"), a target or both, or else a number. To guard a number, use expect.`)
+		return engines.Invalid("", `Give a label (as in label = "Open"), a target or both, or else a number. To guard a number, use expect.`)
 	}
 	return nil
 }

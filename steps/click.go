@@ -22,7 +22,7 @@ func (a clickArgs) locator() engines.Locator {
 
 func (a clickArgs) Check() error {
 	if (a.X == nil) != (a.Y == nil) || (a.X == nil) == (a.Text == "" && a.Selector == "") {
-		return Invalid("", "Give text, a selector or both, or else x and y.")
+		return engines.Invalid("", "Give text, a selector or both, or else x and y.")
 	}
 	return checkLocator(a.locator())
 }
@@ -65,9 +65,9 @@ func (e *Env) onceInReach(ctx context.Context, action func() error) error {
 func checkLocator(locator engines.Locator) error {
 	switch {
 	case locator.Text != "" && Loosely(locator.Text) == "":
-		return Invalid("text", "The text is only spacing, so it would match everything.")
+		return engines.Invalid("text", "The text is only spacing, so it would match everything.")
 	case locator.Exact && locator.Text == "":
-		return Invalid("exact", "exact applies to text, and there is none.")
+		return engines.Invalid("exact", "exact applies to text, and there is none.")
 	}
 	return nil
 }

@@ -39,14 +39,14 @@ func (d Decoder) fill(target reflect.Value, values map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		field, known := FindField(fields, name)
 		if !known {
-			problems = append(problems, Invalid(name, "There is no %q here. %s", name, Suggest(name, FieldNames(fields))))
+			problems = append(problems, engines.Invalid(name, "There is no %q here. %s", name, Suggest(name, FieldNames(fields))))
 		} else if err := d.setField(target, field, values[name]); err != nil {
-			problems = append(problems, Invalid(name, "%s", Sentence(name+": "+err.Error())))
+			problems = append(problems, engines.Invalid(name, "%s", Sentence(name+": "+err.Error())))
 		}
 	}
 	for _, field := range fields {
 		if _, given := values[field.Name]; field.Required && !given {
-			problems = append(problems, Invalid(field.Name, "%q is required.", field.Name))
+			problems = append(problems, engines.Invalid(field.Name, "%q is required.", field.Name))
 		}
 	}
 	return errors.Join(problems...)

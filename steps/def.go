@@ -4,7 +4,7 @@
 // standard, or to Define outside this package. Its HCL block, MCP tool and reference
 // entry derive from that. An argument struct may add, on its value:
 //
-//	Check() error               problems across attributes; see Invalid
+//	Check() error               problems across attributes; see engines.Invalid
 //	Describe() string           its part of the one-line summary
 //	Lasts() time.Duration       wall time that it needs on top of its time limit
 //	Subject() string            what an `allow` pattern matches after the colon

@@ -21,11 +21,11 @@ type dumpArgs struct {
 
 func (a dumpArgs) Check() error {
 	if a.Ignore != nil && !a.Baseline {
-		return Invalid("ignore", "ignore applies to a baseline. Add baseline = true.")
+		return engines.Invalid("ignore", "ignore applies to a baseline. Add baseline = true.")
 	}
 	for _, path := range a.Ignore {
 		if parts := condition.PathParts(strings.TrimPrefix(path, "state.")); len(parts) == 0 || slices.Equal(parts, []string{"*"}) {
-			return Invalid("ignore", "%q would leave nothing to compare.", path)
+			return engines.Invalid("ignore", "%q would leave nothing to compare.", path)
 		}
 	}
 	return nil

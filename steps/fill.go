@@ -20,10 +20,10 @@ type fillArgs struct {
 func (a fillArgs) Check() error {
 	switch a.Value.(type) {
 	case []any, map[string]any:
-		return Invalid("value", "The value must be text, a number, true or false.")
+		return engines.Invalid("value", "The value must be text, a number, true or false.")
 	}
 	if a.Input != "" && a.Number > 0 {
-		return Invalid("", "Give input or number, not both.")
+		return engines.Invalid("", "Give input or number, not both.")
 	}
 	return nil
 }

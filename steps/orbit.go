@@ -23,7 +23,7 @@ type orbitArgs struct {
 
 func (a orbitArgs) Check() error {
 	if a.Yaws != nil && (len(a.Yaws) == 0 || len(a.Yaws) > mostYaws) {
-		return Invalid("yaws", "Give between 1 and %d yaws.", mostYaws)
+		return engines.Invalid("yaws", "Give between 1 and %d yaws.", mostYaws)
 	}
 	return a.ImageBaseline.Check()
 }

@@ -14,7 +14,7 @@ type pressArgs struct {
 
 func (a pressArgs) Check() error {
 	if a.Key == "" {
-		return Invalid("key", "Name a key, such as \"Enter\".")
+		return engines.Invalid("key", "Name a key, such as \"Enter\".")
 	}
 	return nil
 }

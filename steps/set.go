@@ -15,7 +15,7 @@ type setArgs struct {
 
 func (a setArgs) Check() error {
 	if len(condition.PathParts(a.Subject())) == 0 {
-		return Invalid("path", "The path names no variable.")
+		return engines.Invalid("path", "The path names no variable.")
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ type toolsArgs struct {
 
 func (a toolsArgs) Check() error {
 	if a.Name != "" && a != (toolsArgs{Name: a.Name}) {
-		return Invalid("name", "A name picks one tool, so it takes no query, limit or offset.")
+		return engines.Invalid("name", "A name picks one tool, so it takes no query, limit or offset.")
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ type waitArgs struct {
 
 func (a waitArgs) Check() error {
 	if a.Text != "" && bareText(a.Text) == "" {
-		return Invalid("text", "The text is only spacing or emphasis marks, so it would always be found.")
+		return engines.Invalid("text", "The text is only spacing or emphasis marks, so it would always be found.")
 	}
 	return OneOf([]string{"until", "text", "duration"}, a.Until != nil, a.Text != "", a.Duration > 0)
 }

@@ -2,17 +2,11 @@ package steps
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
 )
-
-// Invalid is a problem with one attribute, or with the block if the attribute is empty.
-func Invalid(attribute, format string, args ...any) error {
-	return &engines.AttributeError{Attribute: attribute, Detail: fmt.Sprintf(format, args...)}
-}
 
 // Problems flattens joined errors into problems with attributes.
 func Problems(err error) []*engines.AttributeError {
@@ -69,5 +63,5 @@ func OneOf(names []string, given ...bool) error {
 	if count == 1 {
 		return nil
 	}
-	return Invalid("", "Give exactly one of %s.", strings.Join(names, ", "))
+	return engines.Invalid("", "Give exactly one of %s.", strings.Join(names, ", "))
 }

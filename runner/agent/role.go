@@ -17,10 +17,10 @@ func (a Args) CheckAmong(campaign *hcl.Campaign, window *hcl.Lease) error {
 	_, inCrew := crew.FindRole(a.Role)
 	switch declared := campaign.Lease(a.Role); {
 	case a.Role != "" && declared == nil && !inCrew:
-		return steps.Invalid("role", "There is no role %q. A role is a lease block, or one of the crew. %s",
+		return engines.Invalid("role", "There is no role %q. A role is a lease block, or one of the crew. %s",
 			a.Role, steps.Suggest(a.Role, append(hcl.Names(campaign.Leases), crew.RoleNames()...)))
 	case window != nil && declared != nil && window.Name != a.Role:
-		return steps.Invalid("role", "An agent in the window %q cannot take the role %q. Move it out of the window: it takes its own turn.", window.Name, a.Role)
+		return engines.Invalid("role", "An agent in the window %q cannot take the role %q. Move it out of the window: it takes its own turn.", window.Name, a.Role)
 	}
 	return nil
 }

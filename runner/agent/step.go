@@ -36,10 +36,10 @@ func (a Args) Describe() string {
 // Check finds what can be known before the run.
 func (a Args) Check() error {
 	if strings.TrimSpace(a.Goal) == "" {
-		return steps.Invalid("goal", "The goal cannot be empty.")
+		return engines.Invalid("goal", "The goal cannot be empty.")
 	}
 	if a.Command != nil && (len(a.Command) == 0 || a.Command[0] == "") {
-		return steps.Invalid("command", `The command needs a program, as in ["opencode", "acp"].`)
+		return engines.Invalid("command", `The command needs a program, as in ["opencode", "acp"].`)
 	}
 	return nil
 }
