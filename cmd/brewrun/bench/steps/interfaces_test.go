@@ -65,7 +65,7 @@ func inCampaign(b *testing.B, project *bench.Project, declared string, cases []t
 	defer events.Close()
 	times := samples{}
 	var last time.Time
-	bench.Check(b, reporters.ReadEvents(events, func(event reporters.Event, _ []byte) error {
+	bench.Check(b, reporters.ReadEvents(events, func(event reporters.Event, _ reporters.Line) error {
 		if step := event.Step; step != nil {
 			if step.Name == timedLabel && step.Status == reporters.Passed {
 				times[step.Step] = append(times[step.Step], event.Time.Sub(last).Seconds()*1000)
