@@ -48,15 +48,17 @@ var _ = Describe("a sidecar session", func() {
 		Expect(g.Seat("puller")).Error().To(hasCode(engines.CodeBadArguments, "north/puller, south/puller"))
 	})
 
-	It("reports each event once, even one that comes after its tick was asked about", func(ctx SpecContext) {
+	It("reports each event once, even one of tick 0, or that comes after its tick was asked about", func(ctx SpecContext) {
 		g := (&rig{Options: extras}).start(ctx)
-		Expect(advance(ctx, g, 1)).To(Succeed())
-		for _, count := range []int{1, 2} {
+		for count := 1; count <= 3; count++ {
+			if count == 2 {
+				Expect(advance(ctx, g, 1)).To(Succeed())
+			}
 			Expect(g.Choose(ctx, engines.Choice{Label: "rest"}, nil)).To(Succeed())
 			Expect(g.Events(ctx)).To(HaveLen(count))
 		}
 		Expect(g.Advance(ctx, engines.Span{Duration: engines.Duration(300 * time.Millisecond)})).To(Succeed())
-		Expect(g.Events(ctx)).To(HaveLen(2))
+		Expect(g.Events(ctx)).To(HaveLen(3))
 		Expect(g.State(ctx, nil)).To(HaveKeyWithValue("tick", 4))
 	})
 

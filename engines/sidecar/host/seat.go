@@ -163,6 +163,12 @@ func (m *Match) Events(seat *Seat) (events []Event, earlier int, err error) {
 	if seat.heard || m.disposed {
 		return seat.events, seat.dropped, nil
 	}
+	if seat.heardAt == 0 {
+		if seat.events, err = m.openingEvents(seat); err != nil {
+			return nil, 0, err
+		}
+		seat.dropped = 0
+	}
 	// An intent can add events to a tick that was already asked about.
 	since := max(0, seat.heardAt-1)
 	fresh, err := m.host.Events(m.ID, seat.Place, since)
@@ -178,4 +184,15 @@ func (m *Match) Events(seat *Seat) (events []Event, earlier int, err error) {
 	surplus := max(0, len(seat.events)-mostEvents)
 	seat.events, seat.dropped, seat.heardAt, seat.heard = seat.events[surplus:], seat.dropped+surplus, m.Tick, true
 	return seat.events, seat.dropped, nil
+}
+
+// openingEvents are those of tick 0. They are asked for apart, as PlayerThree's own sidecar
+// never names a tick before it, and an engine may not take one.
+func (m *Match) openingEvents(seat *Seat) ([]Event, error) {
+	events, err := m.host.Events(m.ID, seat.Place, -1)
+	if err != nil && wire.CodeOf(err) != wire.BadResult && m.host.Err() == nil {
+		m.host.journal.Note(engines.CodeUnsupported, "the game would not list the events of tick 0")
+		return nil, nil
+	}
+	return slices.DeleteFunc(events, func(event Event) bool { return event.Tick > 0 }), err
 }
