@@ -42,7 +42,7 @@ func withResident(setup *hcl.Setup) (*hcl.Setup, *resident.Claim) {
 		return setup, nil
 	}
 	claim := SlotOf(setup.Game).Read()
-	if claim.State != resident.Running || claim.Fingerprint != resident.Fingerprint(*setup.Launch) {
+	if claim.State != resident.Running || claim.Fingerprint != resident.Fingerprint(*setup.Launch, claim.Since) {
 		return setup, nil
 	}
 	joined := *setup

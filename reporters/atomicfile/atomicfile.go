@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 const partialPrefix = ".brewrun-partial-"
@@ -31,7 +33,7 @@ func Write(name string, data []byte) error {
 	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), name)
+	return robustio.Rename(file.Name(), name)
 }
 
 // sweep removes what killed writers left. A recent file may still be a live writer's.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/brewrun/brewrun/engines"
 	"github.com/brewrun/brewrun/runner/lease"
@@ -85,7 +86,7 @@ func (s Slot) path(suffix string) string {
 // Read returns the slot's claim. With none, only Slot and State are set.
 func (s Slot) Read() Claim {
 	var claim Claim
-	data, err := os.ReadFile(s.path(".json"))
+	data, err := robustio.ReadFile(s.path(".json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Claim{Slot: s, State: Stopped}
 	}
@@ -104,7 +105,7 @@ func All() []Slot {
 	var slots []Slot
 	for _, file := range files {
 		var slot Slot
-		data, _ := os.ReadFile(filepath.Join(claimsDir(), file.Name()))
+		data, _ := robustio.ReadFile(filepath.Join(claimsDir(), file.Name()))
 		if strings.HasSuffix(file.Name(), ".json") && json.Unmarshal(data, &slot) == nil {
 			slots = append(slots, slot)
 		}
@@ -119,10 +120,7 @@ func (s Slot) Clear() error {
 		return err
 	}
 	defer lock.Close()
-	if err := os.Remove(s.path(".json")); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return robustio.RemoveAll(s.path(".json"))
 }
 
 func (s Slot) hosted() bool {
@@ -156,5 +154,5 @@ func (c Claim) write() error {
 	if err := os.WriteFile(c.path(".draft"), data, 0o600); err != nil {
 		return err
 	}
-	return os.Rename(c.path(".draft"), c.path(".json"))
+	return robustio.Rename(c.path(".draft"), c.path(".json"))
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/brewrun/brewrun/engines"
@@ -94,7 +95,7 @@ func Occupy(ctx context.Context, slot Slot, spec engines.LaunchSpec, conceal fun
 func (h *Host) Publish(game *launch.Process, options engines.LaunchOptions) error {
 	h.game.Store(game)
 	h.claim.State, h.claim.Port, h.claim.Token, h.claim.Options = Running, game.Port(), game.Token(), options
-	h.claim.PIDs, h.claim.Fingerprint = game.PIDs(), Fingerprint(h.spec)
+	h.claim.PIDs, h.claim.Fingerprint = game.PIDs(), Fingerprint(h.spec, h.claim.Since)
 	return h.claim.write()
 }
 
@@ -110,7 +111,7 @@ func (h *Host) Vacate(exited bool, outcome error) error {
 		err = Claim{Slot: h.claim.Slot, State: Exited, Profile: h.claim.Profile, Since: time.Now(), Last: h.last}.write()
 	} else {
 		h.last.ExitStatus = "it was stopped from outside this run"
-		err = os.Remove(h.claim.path(".json"))
+		err = robustio.RemoveAll(h.claim.path(".json"))
 	}
 	err = errors.Join(err, h.listener.Close(), h.lock.Close())
 	close(h.ended)

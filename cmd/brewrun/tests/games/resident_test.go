@@ -68,8 +68,10 @@ var _ = Describe("A game started from the shell", func() {
 		Expect(p.launches()).To(Equal(1))
 	})
 
-	It("does not stand in for another profile or a newer build", func() {
+	It("does not stand in for another profile, a newer build or edited data", func() {
 		p := sandboxProject(plainGame, scenario("looks", "observe {}"))
+		p.Write("data/items.json", "[]")
+		p.Write("saves/slot.json", "[]")
 		p.Expect(0, "games", "start")
 		p.Expect(0, "campaign.hcl", "--profile", "night")
 		Expect(p.launches()).To(Equal(2))
@@ -79,6 +81,10 @@ var _ = Describe("A game started from the shell", func() {
 		p.Write("Managed/Game.dll", "rebuilt")
 		Expect(p.Expect(3, "games", "start").Stderr).To(ContainSubstring("older build"))
 		Expect(os.Remove(p.Path("Managed/Game.dll"))).To(Succeed())
+
+		p.Expect(0, "games", "start")
+		p.Write("data/items.json", "[1]")
+		Expect(p.Expect(3, "games", "start").Stderr).To(ContainSubstring("older build"))
 
 		p.Write("game.sh", "exit 1")
 		p.Expect(3, "campaign.hcl")
