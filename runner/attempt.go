@@ -128,7 +128,7 @@ func (a *attempt) tearDown(ctx context.Context, onFailure func()) *Failure {
 	timed, clock, stop := withBudget(context.WithoutCancel(ctx), teardownTimeout, engines.Errorf(engines.CodeTimeout, "teardown timed out after %s", teardownTimeout))
 	defer stop()
 	// After a failure, a broken invariant would stop the clean-up at its first step.
-	p.clock, p.waiveInvariants = clock, onFailure == nil
+	p.clock, p.waiveInvariants, p.tearingDown = clock, onFailure == nil, true
 	teardown := &script{player: p, actor: p, onFailure: onFailure}
 	return teardown.settled(timed, a.scenario, teardown.inside(timed, "teardown", a.teardown, p.Scope))
 }

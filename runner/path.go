@@ -85,7 +85,11 @@ func (p *Player) do(ctx context.Context, call steps.Call, scope *hcl.Scope, sour
 		})
 	}
 	check := func(failure *engines.Error) *engines.Error {
-		return p.aftermath(ctx, &record.Outcome, failure, checks{changes: call.Def.Class != steps.Read && !call.Def.Opaque, invariants: !p.waiveInvariants})
+		found := p.aftermath(ctx, &record.Outcome, failure, checks{changes: call.Def.Class != steps.Read && !call.Def.Opaque, invariants: !p.waiveInvariants})
+		if failure == nil {
+			return p.unlessQuit(found)
+		}
+		return found
 	}
 	switch {
 	case p.role != nil && !p.role.Allow.Permits(call):

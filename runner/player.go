@@ -40,6 +40,8 @@ type Player struct {
 	clock *budget
 	// waiveInvariants is for steps that clean up after a failure.
 	waiveInvariants bool
+	// tearingDown lets its steps quit the game.
+	tearingDown bool
 	// unsettled says that a step has run since the last settle.
 	unsettled bool
 	// baselines is nil outside a scenario.

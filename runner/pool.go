@@ -72,7 +72,7 @@ func keepable(game *Game, healthy bool) bool {
 		_, once := game.Setup.Config.(engines.Unrepeatable)
 		return once && game.session != nil && game.Broken() == nil
 	}
-	return healthy && game.Setup.Game.Reuse
+	return healthy && game.Setup.Game.Reuse && !game.hasQuit()
 }
 
 func (p *pool) closeIdle(ctx context.Context, game *Game) {

@@ -163,7 +163,7 @@ func (c *call) stop(ctx context.Context, turn *lease.Handle, force bool, should 
 	if !should() {
 		return false, nil
 	}
-	c.table.lookLast(ctx)
+	c.table.lookLast(ctx, !force)
 	if err := c.table.retire(ctx, force); err != nil {
 		return true, engines.AsError(err, engines.CodeLaunch)
 	}

@@ -123,12 +123,12 @@ func (t *table) open(setup *hcl.Setup) (*gameCopy, *engines.Error) {
 
 // lookLast keeps a fault that came after the last step, as an agent may idle long before it stops.
 // The caller holds t.playing, and nobody else plays the game.
-func (t *table) lookLast(ctx context.Context) {
+func (t *table) lookLast(ctx context.Context, patient bool) {
 	played := t.running()
 	if played == nil || played.failure != nil {
 		return
 	}
-	if late := played.game.FaultSinceLastStep(ctx); spoils(late) {
+	if late := played.game.FaultSinceLastStep(ctx, patient); spoils(late) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		played.failure = late
@@ -140,9 +140,9 @@ func (t *table) close(ctx context.Context) error {
 	t.playing.Lock()
 	defer t.playing.Unlock()
 	if t.identity == "" {
-		t.lookLast(ctx)
+		t.lookLast(ctx, false)
 	} else if turn, err := t.lease.Acquire(context.WithoutCancel(ctx), lease.Terms{Holder: "host", Wait: time.Millisecond}); err == nil {
-		t.lookLast(ctx)
+		t.lookLast(ctx, false)
 		turn.Release()
 	}
 	return t.retire(ctx, false)

@@ -169,6 +169,20 @@ var _ = Describe("a session's report", func() {
 		Entry("when it leaves an attached game", "game \"g\" {\nengine = \"parlour\"\naddress = \"here\"\n}\n", false),
 	)
 
+	DescribeTable("fails a game that is slow to settle", func(stop bool, message string) {
+		r := newRig(rigOptions{lone: true})
+		Expect(r.owner().command("play.dawdle")).To(say())
+		if stop {
+			r.owner().do("games_stop", nil)
+		} else {
+			Expect(r.owner().command("play.later")).To(say())
+		}
+		Expect(r.report().Scenarios[0].Error).To(HaveField("Message", message))
+	},
+		Entry("on a later error, when it is stopped", true, "the echo is undefined"),
+		Entry("on an error that has come, when there is no time to wait", false, "the timer is undefined"),
+	)
+
 	It("fails on a freeze after the last step", func() {
 		r := newRig(rigOptions{lone: true})
 		Expect(r.owner().command("play.freeze")).To(say())

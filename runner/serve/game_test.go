@@ -70,6 +70,8 @@ type board struct {
 	faults, later []engines.Fault
 	// freezes means that it will be frozen after that look.
 	freezes, frozen bool
+	// dawdles means that its first try to settle runs out of time, and a second brings an error.
+	dawdles, dawdled bool
 }
 
 type room struct {
@@ -129,6 +131,17 @@ func (r *room) Ping(context.Context) error {
 	return nil
 }
 
+func (r *room) Settle(ctx context.Context) error {
+	switch {
+	case r.dawdled:
+		r.faults = []engines.Fault{{Code: engines.CodeGameError, Message: "the echo is undefined"}}
+	case r.dawdles:
+		r.dawdled = true
+		<-ctx.Done()
+	}
+	return ctx.Err()
+}
+
 func (r *room) Faults(ctx context.Context) (faults []engines.Fault, _ error) {
 	if r.frozen {
 		<-ctx.Done()
@@ -157,6 +170,8 @@ func (r *room) Call(ctx context.Context, name string, args map[string]any) (any,
 		r.faults = append(r.faults, engines.Fault{Code: engines.CodeGameError, Message: "the lamp is undefined"})
 	case "play.later":
 		r.later = []engines.Fault{{Code: engines.CodeGameError, Message: "the timer is undefined"}}
+	case "play.dawdle":
+		r.dawdles = true
 	case "play.freeze":
 		r.freezes = true
 	case "play.crash":

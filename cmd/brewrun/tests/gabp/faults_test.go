@@ -72,7 +72,10 @@ var _ = It("fails a game that goes wrong just after its last answer", func() {
 	// The long settle is for a busy machine.
 	campaign := faulty("settle = \"1s\"\nstep_timeout = \"4s\"\nignore_errors = [\"known\"]") + `lease "all" { allow = ["call"] }` + "\n" +
 		scenario("window", "window \"all\" {\n"+late("error")+"}") + scenario("teardown", "tools {}\nteardown {\n"+late("error")+"}")
-	for _, what := range strings.Fields("freeze error known script crash drop") {
+	for _, what := range []string{"quit", "crash"} {
+		campaign += scenario("teardown "+what, "tools {}\nteardown {\n"+late(what)+"}")
+	}
+	for _, what := range strings.Fields("freeze error known script crash quit drop") {
 		campaign += scenario(what, late(what))
 	}
 	folder := project(campaign)
@@ -83,6 +86,9 @@ var _ = It("fails a game that goes wrong just after its last answer", func() {
 	}
 	Expect(played["script"]).To(failWith("game-error", "Invalid call"))
 	Expect(played["crash"]).To(failWith("crashed", "70"))
+	Expect(played["quit"]).To(failWith("crashed", "exit status 0"))
+	Expect(played["teardown crash"]).To(failWith("crashed", "70"))
+	Expect(played["teardown quit"].Status).To(Equal(reporters.Passed))
 	Expect(played["drop"]).To(failWith("disconnected", "closed"))
 	Expect(played["freeze"]).To(failWith("frozen", "no longer responds"))
 	Expect(played["known"].Error).To(BeNil())
