@@ -21,6 +21,8 @@ type storySize struct {
 	Height int `json:"height"`
 	Logs   int `json:"logs"`
 	File   int `json:"file"`
+	// A story with a playtest profile is replayed by load and back. One without enters the passage again.
+	Profile bool `json:"profile"`
 }
 
 // story is a ring of SugarCube passages that all show the same text, choices and controls.
@@ -58,7 +60,6 @@ func twineGames(seed uint64) (small, large game) {
 		{call: `fill {"input": "Name", "value": "Wren"}`},
 		{call: `press {"key": "e"}`},
 		{call: `find {"text": "Onward"}`},
-		{call: `orbit {"target": "Well"}`, slow: true},
 		{call: "capture", slow: true},
 		{call: `dump {"path": "items"}`},
 		{call: `assert {"that": "all(state.items, .weight >= 0)"}`},
@@ -73,11 +74,12 @@ func twineGames(seed uint64) (small, large game) {
 		{call: "back", each: []call{onward}, slow: true},
 		{call: `set {"path": "turn", "value": 50}`},
 	}
-	small = storySize{passages: 20, choices: 3, words: 80, records: 3, viewport: "{ width = 1280, height = 800 }", Width: 320, Height: 240, Logs: 3, File: 100}.
+	small = storySize{passages: 20, choices: 3, words: 80, records: 3, viewport: "{ width = 1280, height = 800 }", Width: 320, Height: 240, Logs: 3, File: 100, Profile: true}.
 		game(seed, slices.Concat(onAnyEngine, []timing{
 			{call: `explore {"budget": "20 steps"}`, slow: true},
 			{call: `navTo {"target": "Well"}`},
 			{call: "targets"},
+			{call: `orbit {"target": "Well"}`, slow: true},
 		}, bySize))
 	large = storySize{
 		passages: 5000, choices: manyChoices, words: manyWords, records: manyRecords, viewport: fmt.Sprintf("{ width = %d, height = %d }", largeWidth, largeHeight),

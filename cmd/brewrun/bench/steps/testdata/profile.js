@@ -36,8 +36,10 @@ function camera() {
   };
 }
 
-window.brewrun = {
-  targets: () => ({ targets: ["Well"] }),
-  nav_to: () => ({ arrived: true, position: { x: 1, y: 2, z: 0 } }),
-  orbit: camera(),
-};
+if (SIZE.profile) {
+  window.brewrun = {
+    targets: () => ({ targets: ["Well"] }),
+    nav_to: () => ({ arrived: true, position: { x: 1, y: 2, z: 0 } }),
+    orbit: camera(),
+  };
+}
