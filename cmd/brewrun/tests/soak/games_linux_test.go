@@ -46,6 +46,8 @@ type game struct {
 	inBrowser, explorable bool
 	// lockstep means that its state changes only by ticks, so brewrun answers a read without it.
 	lockstep bool
+	// realTime means that its walks take wall time.
+	realTime bool
 	// lap can be played any number of times, and finale then meets each of the bugs.
 	lap, finale []move
 	bugs        []string
@@ -117,7 +119,7 @@ func beUnreal() {
 
 func unreal() game {
 	return game{
-		name: "unreal", files: map[string]string{"unreal/Cellar.uproject": "{}", "unreal/Saved/MCP/capability-token": unrealToken},
+		name: "unreal", realTime: true, files: map[string]string{"unreal/Cellar.uproject": "{}", "unreal/Saved/MCP/capability-token": unrealToken},
 		settings: fmt.Sprintf("engine = \"unreal\"\nproject = \"unreal\"\ncalls_per_minute = %d\n", unrealRate) + launch(unrealVariable+" = 1", must(os.Executable())),
 		lap:      []move{{"restart", nil}, walk("Chest"), {"dump", args{"target": "Chest"}}},
 		finale:   []move{choose("Open"), {"capture", nil}, {"dump", args{"target": "Chest"}}},
@@ -131,7 +133,7 @@ func unity() game {
 	// A killed .NET process would leave its diagnostics' sockets behind.
 	player := launch("DOTNET_EnableDiagnostics = 0", append(must(builder.Host()), "player", ".")...)
 	return game{
-		name: "unity", settings: "engine = \"unity\"\nwatch \"chest\" { target = \"Props/Chest\" }\n" + player,
+		name: "unity", realTime: true, settings: "engine = \"unity\"\nwatch \"chest\" { target = \"Props/Chest\" }\n" + player,
 		lap:    []move{walk("Props/Chest"), expect("!state.chest.open")},
 		finale: []move{choose("Open"), {"capture", nil}, expect("state.chest.open")},
 	}
@@ -142,6 +144,9 @@ func (g game) declare(bug string, hasty bool) string {
 	step, start := "1m", "1m"
 	if hasty {
 		step, start = "1s", "10s"
+	}
+	if hasty && g.realTime {
+		step = "4s"
 	}
 	settings := strings.NewReplacer("BUG", bug, "LIMIT", step).Replace(g.settings)
 	return fmt.Sprintf("game %q {\nstep_timeout = %q\nstart_timeout = %q\n%s}\n", g.called(hasty), step, start, settings)
