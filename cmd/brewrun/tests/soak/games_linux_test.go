@@ -133,7 +133,7 @@ func unity() game {
 	// A killed .NET process would leave its diagnostics' sockets behind.
 	player := launch("DOTNET_EnableDiagnostics = 0", append(must(builder.Host()), "player", ".")...)
 	return game{
-		name: "unity", realTime: true, settings: "engine = \"unity\"\nwatch \"chest\" { target = \"Props/Chest\" }\n" + player,
+		name: "unity", settings: "engine = \"unity\"\ninstant_walks = true\nwatch \"chest\" { target = \"Props/Chest\" }\n" + player,
 		lap:    []move{walk("Props/Chest"), expect("!state.chest.open")},
 		finale: []move{choose("Open"), {"capture", nil}, expect("state.chest.open")},
 	}
