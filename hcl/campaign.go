@@ -57,6 +57,8 @@ type Campaign struct {
 	flows     map[string]*hclsyntax.Block
 	// flowSizes is how many steps each flow expands to.
 	flowSizes map[string]int
+	// asksAfterwards keeps what only the first planning of a repeat can tell.
+	asksAfterwards map[repeatKey]bool
 	// declarations are the places of the blocks that are not scenarios.
 	declarations []hcl.Range
 	globals      *hcl.EvalContext

@@ -59,6 +59,7 @@ func newLoader(path string, options Options, sources map[string]*sourceFile, fou
 			Name: strings.TrimSuffix(filepath.Base(path), ".hcl"), Path: path, Dir: filepath.Dir(path),
 			options: options, sources: sources, globals: options.baseContext(),
 			variables: map[string]*variable{}, locals: map[string]*hclsyntax.Attribute{}, flows: map[string]*hclsyntax.Block{}, flowSizes: map[string]int{},
+			asksAfterwards: map[repeatKey]bool{},
 		},
 		found: found, blocks: map[string][]*hclsyntax.Block{}, names: uniqueNames{}, usedFlows: map[string]bool{}, setups: map[setupKey]*Setup{},
 	}

@@ -146,6 +146,14 @@ var _ = Describe("a long campaign", func() {
 		Entry("comments", strings.Repeat("/**/", 999)),
 	)
 
+	It("plans nested flows once for each use, whatever their repeats read", func() {
+		text := scenario("observe \"o\" {}\nuse \"f30\" {}") + "flow \"f0\" {\nobserve {}\n}\n"
+		for i := range 30 {
+			text += fmt.Sprintf("flow \"f%d\" {\n%srepeat {\nuntil = \"result.o != nil\"\nuse \"f%d\" {}\n}\n}\n", i+1, strings.Repeat("observe {}\n", 33), i)
+		}
+		Expect(callsOf(loaded(optionsFor(text)).Scenarios[0])).To(HaveLen(2 + 30*33))
+	})
+
 	const count = 3000
 	DescribeTable("keeps little more than its text",
 		func(text string) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -27,8 +28,8 @@ type planner struct {
 	// game is nil where it is not known.
 	game  *steps.Game
 	scope *Scope
-	// labels are the results so far; nil where any may exist.
-	labels map[string]bool
+	// labels counts the steps so far that have each label. It is nil where any result may exist.
+	labels map[string]int
 	window *Lease
 	// windowless names the enclosing block, if it cannot hold a window.
 	windowless  string
@@ -38,7 +39,7 @@ type planner struct {
 }
 
 func (l *loader) newPlanner(game *Game, scope *Scope) planner {
-	plan := planner{loader: l, scope: scope.with(condition.Result, cty.DynamicVal), labels: map[string]bool{}}
+	plan := planner{loader: l, scope: scope.with(condition.Result, cty.DynamicVal), labels: map[string]int{}}
 	if game != nil {
 		plan.game = new(game.Prototype())
 	}
@@ -117,7 +118,7 @@ func (p planner) step(def *steps.Def, block *hclsyntax.Block) Node {
 		place(block, "Invalid step", args.CheckAmong(p.Campaign, p.window), p.found)
 	}
 	if p.labels != nil && call.Label != "" {
-		p.labels[call.Label] = true
+		p.labels[call.Label]++
 	}
 	return step
 }
@@ -190,25 +191,35 @@ func (p planner) repeat(block *hclsyntax.Block) Node {
 		place(block, "Invalid repeat", engines.Invalid("max", "max goes with until."), p.found)
 	}
 	p.checkConditions(block, map[string]*steps.Condition{"when": known.When})
+	earlier := p.resultsFor(known.Until)
 	repeat.Steps = p.body(block)
 	p.checkConditions(block, map[string]*steps.Condition{"until": known.Until})
-	// Steps with a problem cannot be walked, and will not be played.
-	repeat.AsksAfterwards = p.found.count == 0 && known.Until != nil && readsResultOf(known.Until, repeat.Steps)
+	if known.Until != nil {
+		key := repeatKey{block.TypeRange, known.Until.String()}
+		if p.resultsFor(known.Until) > earlier {
+			p.asksAfterwards[key] = true
+		}
+		repeat.AsksAfterwards = p.asksAfterwards[key]
+	}
 	return repeat
 }
 
-func readsResultOf(asked *steps.Condition, nodes []Node) bool {
-	if !asked.Uses(condition.Result) {
-		return false
+type repeatKey struct {
+	at    hcl.Range
+	until string
+}
+
+// resultsFor counts the steps so far whose results the condition reads.
+func (p planner) resultsFor(asked *steps.Condition) (count int) {
+	if asked == nil {
+		return 0
 	}
-	for step := range AllSteps(nodes) {
-		if slices.ContainsFunc(asked.Reads(), func(read condition.Read) bool {
-			return read.Root == condition.Result && step.Name != "" && read.Field == step.Name
-		}) {
-			return true
+	for _, read := range asked.Reads() {
+		if read.Root == condition.Result {
+			count += p.labels[read.Field]
 		}
 	}
-	return false
+	return count
 }
 
 // Rounds is the most times that the steps run.

@@ -34,7 +34,7 @@ func (p planner) checkResultsExist(block *hclsyntax.Block) {
 }
 
 func (p planner) checkResultExists(at hcl.Range, label string) {
-	if p.labels != nil && label != "" && !p.labels[label] {
+	if p.labels != nil && label != "" && p.labels[label] == 0 {
 		p.found.add(at, "Unknown result", "No earlier step is labelled %q. %s", label, steps.Suggest(label, slices.Collect(maps.Keys(p.labels))))
 	}
 }
