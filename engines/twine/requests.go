@@ -52,7 +52,9 @@ func (t *tab) serve(request *fetch.EventRequestPaused, address *url.URL, isPage 
 	inbox := t.inbox.Load()
 	byteRange, _ := request.Request.Headers["Range"].(string)
 	reply, err := readFile(t.site.folder, address.Path, byteRange)
-	if kind := binaryKinds[request.ResourceType]; err == nil && kind != "" && isPlaceholder(address.Path, byteRange, reply.Body) {
+	// src="#" asks for the page itself, and stands until a script gives the real address.
+	unset := request.Request.URLFragment == "#"
+	if kind := binaryKinds[request.ResourceType]; err == nil && kind != "" && !unset && isPlaceholder(address.Path, byteRange, reply.Body) {
 		err = errors.New("it is empty or holds text, not " + kind)
 	}
 	if err != nil {

@@ -56,6 +56,8 @@ var _ = DescribeTable("An author's slip is reported", func(format string, slips 
 		{`<img src="cut.png">`, engines.CodeMissingAsset, `"cut.png" cannot be shown`},
 		{"You have $glod, or US$5, $USD, $$gold, #.$qu_+%. {{{$gold}}}", engines.CodeGameError, "$glod is shown"},
 		{"<<set $seal to 1>><<unset $seal>>$seal is not a number, NaNa", "", ""},
+		{`<<set $m to "an undefined shape">>$m <img src="#"> &lt;&lt;set the table&gt;&gt; &#91;&#91;REDACTED&#93;&#93;`, "", ""},
+		{`<<set $m to "an undefined shape">>$m <<print "of " + setup.size>>`, engines.CodeGameError, "shown as undefined"},
 		{"<<set $debt += 1>>You owe $debt", engines.CodeGameError, "shown as NaN"},
 		{"[[1. Go on]", engines.CodeGameError, "[[1. Go on]"},
 		{"[Go on|End]", engines.CodeGameError, "[Go on|End]"},
@@ -77,6 +79,7 @@ var _ = DescribeTable("An author's slip is reported", func(format string, slips 
 	Entry("in Chapbook", "chapbook-2", []slip{
 		{"{lnk to: 'End'}", engines.CodeGameError, "{lnk to:"},
 		{"[if false] The butler did it.", engines.CodeGameError, "[if false]"},
+		{`\[if only\] he said`, "", ""},
 		{"You have {glod}", engines.CodeGameError, "{glod} is shown"},
 		{"{embed passage: 'Nowhere'}", engines.CodeGameError, "Nowhere"},
 		{"{reveal link: 'Look', passage: 'Nowhere'}", engines.CodeBrokenLink, "Nowhere"},

@@ -13,6 +13,7 @@ const SINGLE_BRACKETS = /[[\ue000]([^[\]\ue000\ue001\n]{1,300})[\]\ue001]/g;
 const UNCLOSED_LINK = /^\[\[[^[\]]*(\p{L}|[→←…]|\.\.\.)|^\[[^[\]]*\p{L}{2}[.!?]?( ?-> ?| ?<- ?|\|)\p{L}{2}/u;
 const UNOPENED_LINK = /(\p{L}|[→←…]|\.\.\.)[^[\]]{0,8}\]\]$|\p{L}{2}[.!?]?( ?-> ?| ?<- ?|\|)\p{L}{2}[^[\]]*\]$/u;
 const NO_VALUE = /\bNaN\b|\bundefined\b|\[object( Object)?\]/g;
+const QUOTED = /"[^"\n]{0,2000}"|(?<!\w)'[^'\n]{0,2000}'/g;
 const CODE = /<<[^]{0,2000}?>>|<%[^]{0,2000}?%>|^\[(if|unless) .*/gm;
 
 /** @param {string} prose */
@@ -68,6 +69,30 @@ function isAuthorsOwn(word) {
   return (authorsOwn ??= new Set(storySource().passages.replace(CODE, "").match(NO_VALUE))).has(word);
 }
 
+/** @type {string[] | undefined} */
+let quotedPhrases;
+
+/** Code may hold prose too, as in "an undefined shape". @param {string} prose */
+function withoutQuotedPhrases(prose) {
+  if (prose.search(NO_VALUE) < 0) return prose;
+  const { passages, scripts } = storySource();
+  quotedPhrases ??= (`${passages}\n${scripts}`.match(QUOTED) ?? []).map((quoted) => quoted.slice(1, -1))
+    .filter((phrase) => phrase.search(NO_VALUE) >= 0 && /\p{L}{2}/u.test(phrase.replace(NO_VALUE, "")));
+  return quotedPhrases.reduce((rest, phrase) => rest.replaceAll(phrase, " "), prose);
+}
+
+/** @type {string | undefined} */
+let unescaped;
+
+/** An author means markup that the story spells only with entities or backslashes. @param {string} markup */
+function isUnmeant(markup) {
+  const { passages } = storySource();
+  const start = markup.slice(0, 16);
+  if (passages.includes(start)) return true;
+  unescaped ??= Object.assign(document.createElement("textarea"), { innerHTML: passages }).value.replace(/\\(?=\W)/g, "");
+  return !unescaped.includes(start);
+}
+
 /** @param {string} prose @param {RegExp | undefined} pattern */
 function distinctMatches(prose, pattern) {
   return [...new Set(pattern && prose.match(pattern))].slice(0, MOST_REPORTED);
@@ -86,11 +111,11 @@ export function reportRawMarkup(prose, targets, visit) {
   const doubled = [...wholeLinks(prose), ...halfLinks(prose)].slice(0, MOST_REPORTED);
   const links = doubled.length ? doubled : bareLinks(prose, targets).slice(0, MOST_REPORTED);
   const messages = [
-    ...links.map((markup) => `link markup is shown as text: ${markup}`),
-    ...distinctMatches(prose, unparsed).map((markup) => `macro markup is shown as text: ${withAllBrackets(markup)}`),
+    ...links.filter(isUnmeant).map((markup) => `link markup is shown as text: ${markup}`),
+    ...distinctMatches(prose, unparsed).map(withAllBrackets).filter(isUnmeant).map((markup) => `macro markup is shown as text: ${markup}`),
     ...((!links.length && swallowed?.(prose)) || []).map((markup) => `markup is left open, and shown as text: ${markup}`),
     ...distinctMatches(prose, unset).filter(shouldHaveValue).map((name) => `${name} is shown in place of its value`),
-    ...distinctMatches(prose, NO_VALUE).filter((word) => !isAuthorsOwn(word)).map((word) => `a value is shown as ${word}`),
+    ...distinctMatches(withoutQuotedPhrases(prose), NO_VALUE).filter((word) => !isAuthorsOwn(word)).map((word) => `a value is shown as ${word}`),
   ];
   for (const message of messages) {
     if (!shownMarkup.reported.has(message)) fault("game-error", message);
