@@ -30,6 +30,8 @@ type host struct {
 	url     string
 	// baseline is what it held at rest, once each game had been played.
 	baseline holdings
+	// sessions is how many its report had when the last round ended.
+	sessions int
 }
 
 // bearer is an HTTP client that keeps no connection to the host.
@@ -71,7 +73,7 @@ func (s *soak) startHost() *host {
 	}
 	_ = hangUp()
 	h.finish(relay)
-	h.baseline = h.atRest()
+	h.baseline, h.sessions = h.atRest(), len(h.reported())
 	return h
 }
 
@@ -112,12 +114,11 @@ func (h *host) holdings() holdings {
 		}
 	}
 	held[flaw{leakedFile, "in " + h.temp()}] = len(must(os.ReadDir(h.temp())))
-	if response, err := client.Get(h.url + "/api/stacks"); err == nil {
-		defer response.Body.Close()
-		Expect(response.StatusCode).To(Equal(http.StatusOK))
-		for _, match := range creator.FindAllStringSubmatch(string(must(io.ReadAll(response.Body))), -1) {
-			held[flaw{leakedGoroutine, "started by " + match[1]}]++
-		}
+	response := must(client.Get(h.url + "/api/stacks"))
+	defer response.Body.Close()
+	Expect(response.StatusCode).To(Equal(http.StatusOK))
+	for _, match := range creator.FindAllStringSubmatch(string(must(io.ReadAll(response.Body))), -1) {
+		held[flaw{leakedGoroutine, "started by " + match[1]}]++
 	}
 	return held
 }
@@ -196,21 +197,29 @@ func (r *round) playFromShell() {
 	r.clearUp(h)
 }
 
+func (h *host) reported() []reporters.ScenarioReport {
+	var report reporters.Report
+	data, _ := os.ReadFile(h.Path(out + "/" + reporters.ReportFile))
+	_ = json.Unmarshal(data, &report) // an unreadable report lacks the round's session
+	return report.Scenarios
+}
+
 // clearUp is the next agent, who must get the game that the round left, and then leave the host as it was.
 func (r *round) clearUp(h *host) {
 	relay, call, hangUp := r.startAgent(h.round, "--join", "--name", "next")
 	if text, ok := call("games_stop", args{"game": r.games[0].called(r.hasty())}); !ok {
 		r.flaw(falseFailure, "stopping: %s", text)
 	}
-	var report reporters.Report
-	if data, _ := os.ReadFile(h.Path(out + "/" + reporters.ReportFile)); json.Unmarshal(data, &report) != nil || len(report.Scenarios) == 0 {
-		r.flaw(noReport, "the host has none")
-	} else if last := report.Scenarios[len(report.Scenarios)-1]; last.Game == r.games[0].called(r.hasty()) {
-		r.outcome = outcomeOf(last)
-		r.judgeSession(last)
-	}
 	r.recover(call)
 	call("games_stop", nil)
+	// The round's own session comes first, and then the one that recovered.
+	if sessions := h.reported(); len(sessions) < h.sessions+2 {
+		r.flaw(noReport, "the host's has %d sessions, and had %d before the round", len(sessions), h.sessions)
+	} else {
+		r.outcome = outcomeOf(sessions[h.sessions])
+		r.judgeSession(sessions[h.sessions])
+		h.sessions = len(sessions)
+	}
 	_ = hangUp()
 	r.finish(relay)
 	r.checkHoldings(h)

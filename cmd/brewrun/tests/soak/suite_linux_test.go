@@ -102,7 +102,10 @@ var _ = It("survives a few rounds", func() {
 		{seed: 3, kind: stdioAgent, games: []game{page}, fault: killRenderers},
 		{seed: 4, kind: joinedAgent, games: []game{sandbox}, fault: killGame},
 	} {
-		Expect(s.play(p).flaws).To(BeEmpty())
+		played := s.play(p)
+		Expect(played.flaws).To(BeEmpty())
+		// A campaign can end before the fault is dealt, but an agent plays on until then.
+		Expect(played.mustFail || p.kind.name == campaign.name).To(BeTrue(), "%s proved nothing", p)
 	}
 	Expect(s.end()).To(BeEmpty())
 })
