@@ -39,7 +39,7 @@ var aftershocks = map[string]func(net.Conn){
 	"late/known":  func(conn net.Conn) { raise(conn, 1, "known: no sound") },
 	"late/script": func(net.Conn) { fmt.Println("SCRIPT ERROR: _process: Invalid call.") },
 	"late/crash":  func(net.Conn) { os.Exit(70) },
-	"late/quit":   func(net.Conn) { os.Exit(0) },
+	"late/quit":   func(net.Conn) { syscall.Exit(0) }, // under the race detector, os.Exit(0) lingers for a second
 	"late/drop":   func(conn net.Conn) { _ = conn.Close() },
 	"late/freeze": func(net.Conn) { mainLoop.Lock() },
 }
