@@ -42,8 +42,8 @@ var unrunnable = map[string]struct {
 			Expect(checkout().Read("docs/ci/kubernetes.yml")).To(ContainSubstring("\n  name: " + job[1] + "\n"))
 		}
 	}},
-	"sh install": {"needs a published release", func(r *reader, text string) {
-		r.shellInCheckout(strings.NewReplacer("go install", "go list -find", "@latest", "").Replace(text))
+	"sh install": {"would build brewrun again; make release tries it", func(r *reader, text string) {
+		r.shellInCheckout(strings.ReplaceAll(text, "go install", "go list -find"))
 	}},
 	"sh checkout": {"would build brewrun again, and run this suite and the demo's", func(r *reader, text string) {
 		r.shell(strings.NewReplacer("go run ./cmd/brewrun", "brewrun --list", "make ", `make --dry-run -C "$CHECKOUT" `).Replace(text))
