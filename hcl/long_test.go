@@ -154,6 +154,13 @@ var _ = Describe("a long campaign", func() {
 		Expect(callsOf(loaded(optionsFor(text)).Scenarios[0])).To(HaveLen(2 + 30*33))
 	})
 
+	It("charges a long flow's expressions once, within a repeat that reads its results", func() {
+		costly := strings.Repeat("choose { number = length([for i in range(1000) : local.text]) }\n", 10) + strings.Repeat("observe \"o\" {}\n", 33)
+		text := scenario("repeat {\nuntil = \"result.o != nil\"\nuse \"f\" {}\n}") + "locals { text = format(\"%9999s\", \"\") }\nflow \"f\" {\n" + costly + "}\n"
+		body, _ := loaded(optionsFor(text)).Scenarios[0].Script()
+		Expect(body).To(ConsistOf(HaveField("AsksAfterwards", true)))
+	})
+
 	const count = 3000
 	DescribeTable("keeps little more than its text",
 		func(text string) {

@@ -31,7 +31,7 @@ func (p *Player) showsSecret(ctx context.Context, game steps.Game) bool {
 		shown = append(shown, choice.Label)
 	}
 	for _, input := range view.Inputs {
-		if shown = append(shown, input.Label); input.Kind != "password" {
+		if shown = append(append(shown, input.Label), input.Options...); input.Kind != "password" {
 			shown = append(shown, fmt.Sprint(input.Value))
 		}
 	}
