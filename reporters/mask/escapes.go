@@ -16,9 +16,10 @@ const escapeDepth = 2
 
 // escaping is one way of writing characters. Undoing it finds a secret whichever characters the writer chose to escape.
 type escaping struct {
-	lead     string
-	sequence func() *regexp.Regexp
-	decode   func(sequence string) string
+	lead string
+	// opening matches the whole of a sequence that has been cut short.
+	opening, sequence func() *regexp.Regexp
+	decode            func(sequence string) string
 }
 
 func lazily(pattern string) func() *regexp.Regexp {
@@ -26,9 +27,9 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 var escapings = []escaping{
-	{"%", lazily(`%[[:xdigit:]]{2}`), func(sequence string) string { text, _ := url.PathUnescape(sequence); return text }},
-	{"&", lazily(`&#?\w{1,10};`), html.UnescapeString},
-	{`\`, lazily(`\\(?:u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|x[[:xdigit:]]{2}|[abfnrtv[:punct:]])`), unbackslash},
+	{"%", lazily(`^%[[:xdigit:]]?$`), lazily(`%[[:xdigit:]]{2}`), func(sequence string) string { text, _ := url.PathUnescape(sequence); return text }},
+	{"&", lazily(`^&#?\w{0,10}$`), lazily(`&#?\w{1,10};`), html.UnescapeString},
+	{`\`, lazily(`^\\(?:u[[:xdigit:]]{0,3}|U[[:xdigit:]]{0,7}|x[[:xdigit:]]?)?$`), lazily(`\\(?:u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|x[[:xdigit:]]{2}|[abfnrtv[:punct:]])`), unbackslash},
 }
 
 // unbackslash reads an escape of JSON, of Go or of Markdown.

@@ -67,6 +67,18 @@ var _ = DescribeTable("JSON", func(secret, document, masked string) {
 	Entry("a secret that is a literal", "true", `[true, "true"]`, `[true, "***"]`),
 )
 
+var _ = DescribeTable("a stream that stops within an escaped secret holds all of it back", func(escaped string) {
+	masker := knowing(`open/"the"/door`)
+	for cut := 1; cut < len(escaped); cut++ {
+		Expect(masker.Unfinished("It is: "+escaped[:cut])).To(Equal(cut), escaped[:cut])
+	}
+	Expect(masker.Unfinished("It is 5% & up\\")).To(BeZero())
+},
+	Entry("in a URL", `open%2F%22the%22%2Fdoor`),
+	Entry("in HTML", `open/&quot;the&#34;/door`),
+	Entry("in JSON", `open\/\"the\u0022\/door`),
+)
+
 var _ = It("takes secrets while it is in use", func() {
 	masker := mask.New()
 	var workers sync.WaitGroup
