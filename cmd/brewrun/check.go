@@ -13,8 +13,9 @@ func (a *app) checkCommand() *cobra.Command {
 	var flags loadFlags
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "check [CAMPAIGN…]",
-		Short: "Report every problem in campaigns, without starting a game",
+		Use:    "check [CAMPAIGN…]",
+		Short:  "Report every problem in campaigns, without starting a game",
+		PreRun: endAtOnce,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			return a.check(orHere(paths), flags, asJSON)
 		},
