@@ -10,9 +10,10 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 )
 
-// The caps leave room for the race detector. Time is the processor's, so a busy machine does not count against a run.
+// The caps leave room for the race detector, which takes over five times the memory.
+// Time is the processor's, so a busy machine does not count against a run.
 const (
-	memoryCap = 1 << 30
+	memoryCap = 2 << 30
 	timeCap   = 30 * time.Second
 )
 
