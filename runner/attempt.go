@@ -60,7 +60,7 @@ func (a *attempt) play(ctx context.Context) *Failure {
 		collect()
 		return failure
 	}
-	p.Game.played = nil
+	p.Game.played = Played{}
 	if a.scenario.FirstWindow != nil {
 		p.Release()
 	}

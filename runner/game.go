@@ -39,7 +39,7 @@ type Game struct {
 	stalled bool
 
 	memory    steps.Memory
-	played    []steps.Call
+	played    Played
 	location  string
 	state     map[string]any
 	logCursor int

@@ -2,10 +2,12 @@ package runner
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/brewrun/brewrun/steps"
 )
+
+// Played is steps that can be played again.
+type Played = steps.Tape[steps.None]
 
 // remember keeps an action in a form that can be played again anywhere.
 func (p *Player) remember(call steps.Call) {
@@ -17,8 +19,8 @@ func (p *Player) remember(call steps.Call) {
 		delete(call.Given, "when")
 	}
 	call.Label = ""
-	p.Game.played = append(p.Game.played, call)
+	p.Game.played.Add(call, steps.None{})
 }
 
 // Played lists the actions that brought the game from its start or reset to where it is. The caller holds the lease.
-func (g *Game) Played() []steps.Call { return slices.Clone(g.played) }
+func (g *Game) Played() Played { return g.played.Clone() }

@@ -50,7 +50,7 @@ func (t *turn) facts(ctx context.Context, guest *host.Agent) [][2]string {
 	}
 	if guest.Seat == "" {
 		var actions []string
-		for _, call := range t.route.Calls {
+		for call := range t.route.Calls.All() {
 			actions = append(actions, call.Summary())
 		}
 		facts = append(facts, [2]string{"played_so_far", listed(actions)}, [2]string{"evidence_so_far", listed(t.driver.Trace.EvidenceNames())})

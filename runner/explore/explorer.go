@@ -38,7 +38,7 @@ type explorer struct {
 
 func newExplorer(driver *runner.Player, args Args) *explorer {
 	game := driver.Game
-	e := &explorer{Args: args, driver: driver, stage: game.Stage, setup: game.Setup, prelude: game.Played()}
+	e := &explorer{Args: args, driver: driver, stage: game.Stage, setup: game.Setup, prelude: game.Played().Calls()}
 	e.meter.trace = driver.Trace
 	_, e.role = driver.Turn()
 	if mapper, ok := e.setup.Config.(engines.Mapper); ok {

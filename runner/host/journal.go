@@ -17,8 +17,9 @@ import (
 // journal is what was played on one copy of a game.
 type journal struct {
 	// start is the first location.
-	start   string
-	entries []entry
+	start string
+	// entries hold each step as a recording writes it.
+	entries steps.Tape[entry]
 	// view is the latest that was returned, and viewer whom it went to.
 	view   *engines.View
 	viewer *Agent
@@ -27,13 +28,9 @@ type journal struct {
 }
 
 type entry struct {
-	who, seat string
-	// call is the step as a recording writes it.
-	call     steps.Call
-	summary  string
-	status   reporters.Status
-	code     engines.Code
-	location string
+	Who, Seat, Summary, Location string
+	Status                       reporters.Status
+	Code                         engines.Code
 }
 
 func (j *journal) viewOf(agent *Agent) *engines.View {
@@ -58,14 +55,11 @@ func (j *journal) add(agent *Agent, call steps.Call, outcome runner.Outcome) {
 			call = stable
 		}
 	}
-	added := entry{who: agent.Name, seat: agent.Seat, call: call, summary: call.Summary(), status: outcome.Step.Status, location: outcome.Step.Location}
-	if call.Def.Name == "assert" {
-		added.call.Args = nil // a compiled condition takes kilobytes, and a recording is written from Given
-	}
+	added := entry{Who: agent.Name, Seat: agent.Seat, Summary: call.Summary(), Status: outcome.Step.Status, Location: outcome.Step.Location}
 	if outcome.Err != nil {
-		added.code = outcome.Err.Code
+		added.Code = outcome.Err.Code
 	}
-	j.entries = append(j.entries, added)
+	j.entries.Add(call, added)
 	if j.observe != nil {
 		j.observe(call, outcome)
 	}
@@ -95,8 +89,13 @@ var journalTool = define(ownTool{
 			return Reply{Text: steps.Sentence(failure.Message)}
 		}
 		if c.Seat != "" {
-			written = journal{entries: slices.DeleteFunc(slices.Clone(written.entries), func(e entry) bool { return e.seat != c.Seat })}
-			return Reply{Text: written.describeSteps(cmp.Or(args.Last, 30), false)}
+			own := journal{}
+			for call, one := range written.entries.All() {
+				if one.Seat == c.Seat {
+					own.entries.Add(call, one)
+				}
+			}
+			return Reply{Text: own.describeSteps(cmp.Or(args.Last, 30), false)}
 		}
 		return Reply{Text: written.describeSteps(cmp.Or(args.Last, 30), c.host.options.Shared) + c.describePlaces(played, written)}
 	}}, c.aim()
@@ -104,29 +103,30 @@ var journalTool = define(ownTool{
 
 func (j journal) describeSteps(last int, named bool) string {
 	var text strings.Builder
-	first := max(0, len(j.entries)-last)
-	text.WriteString(reporters.Count(len(j.entries), "step"))
+	first := max(0, j.entries.Len()-last)
+	text.WriteString(reporters.Count(j.entries.Len(), "step"))
 	if first > 0 {
 		fmt.Fprintf(&text, ", of which the last %d", last)
 	}
 	text.WriteString(":\n")
-	at := j.start
-	for i, one := range j.entries {
-		moved := one.location != "" && one.location != at
-		if at = cmp.Or(one.location, at); i < first {
+	at, number := j.start, 0
+	for one := range j.entries.Notes() {
+		number++
+		moved := one.Location != "" && one.Location != at
+		if at = cmp.Or(one.Location, at); number <= first {
 			continue
 		}
-		line := one.summary
+		line := one.Summary
 		if named {
-			line = one.who + ": " + line
+			line = one.Who + ": " + line
 		}
 		if moved {
 			line += " → " + at
 		}
-		if one.status != reporters.Passed {
-			line += " [" + cmp.Or(string(one.code), string(one.status)) + "]"
+		if one.Status != reporters.Passed {
+			line += " [" + cmp.Or(string(one.Code), string(one.Status)) + "]"
 		}
-		fmt.Fprintf(&text, "%d. %s\n", i+1, reporters.OneLine(reporters.Clip(line, 300)))
+		fmt.Fprintf(&text, "%d. %s\n", number, reporters.OneLine(reporters.Clip(line, 300)))
 	}
 	return text.String()
 }
@@ -134,10 +134,14 @@ func (j journal) describeSteps(last int, named bool) string {
 func (c *call) describePlaces(played *gameCopy, written journal) (text string) {
 	var visited []string
 	seen := map[string]bool{"": true}
-	for _, one := range append([]entry{{location: written.start}}, written.entries...) {
-		if !seen[one.location] {
-			seen[one.location], visited = true, append(visited, one.location)
+	visit := func(location string) {
+		if !seen[location] {
+			seen[location], visited = true, append(visited, location)
 		}
+	}
+	visit(written.start)
+	for one := range written.entries.Notes() {
+		visit(one.Location)
 	}
 	if len(visited) > 0 {
 		text = "Visited: " + reporters.List(visited) + "\n"

@@ -61,15 +61,15 @@ func (c *call) mayWrite(path string) *engines.Error {
 // script picks the steps that a replay needs, and counts the actions that failed.
 func (j journal) script(registry steps.Registry) (calls []steps.Call, failed int) {
 	location := j.start
-	for _, one := range j.entries {
-		def := one.call.Def
-		location = cmp.Or(one.location, location)
-		onlyLooks := def.Class == steps.Read && one.call.Label == "" && !slices.Contains([]string{"assert", "wait", "capture", "orbit"}, def.Name)
+	for call, one := range j.entries.All() {
+		def := call.Def
+		location = cmp.Or(one.Location, location)
+		onlyLooks := def.Class == steps.Read && call.Label == "" && !slices.Contains([]string{"assert", "wait", "capture", "orbit"}, def.Name)
 		switch {
-		case one.status.Broken() && !onlyLooks:
+		case one.Status.Broken() && !onlyLooks:
 			failed++
-		case one.status == reporters.Passed && !onlyLooks && (!def.Drives || one.call.Given["reach"] != nil) && def.Name != runner.FindingStep.Name:
-			calls = append(calls, one.call)
+		case one.Status == reporters.Passed && !onlyLooks && (!def.Drives || call.Given["reach"] != nil) && def.Name != runner.FindingStep.Name:
+			calls = append(calls, call)
 		}
 	}
 	if len(calls) == 0 || location == "" {

@@ -37,7 +37,11 @@ func (p Prover) Report(ctx context.Context, filed *Claim) (err error) {
 
 func (p Prover) writeRepro(ctx context.Context, filed *Claim) (err error) {
 	stage := p.Game.Stage
-	calls := withoutIdleReads(filed.calls)
+	calls := filed.way.Calls()
+	if filed.last != nil {
+		calls = append(calls, *filed.last)
+	}
+	calls = withoutIdleReads(calls)
 	comment := "This campaign fails until that is mended."
 	if filed.Failure == nil {
 		comment = "This campaign goes to where that was reported. Add an assert that shows it."

@@ -14,7 +14,7 @@ import (
 // Route is the way that a game has come. It is told of one step at a time.
 type Route struct {
 	// Calls are the actions, and the named results that a condition may read.
-	Calls []steps.Call
+	Calls runner.Played
 	// Fault is the first step that showed a bug by itself.
 	Fault *Claim
 	// miss is a step that the game turned down since the last action.
@@ -24,8 +24,10 @@ type Route struct {
 // Claim is a finding with the steps that should show it.
 type Claim struct {
 	reporters.Finding
-	calls []steps.Call
-	// Failure is how the last of the calls failed. It is nil if nothing but the agent's word says that anything is wrong.
+	way runner.Played
+	// last is the step that failed after the way, if one did.
+	last *steps.Call
+	// Failure is how the last step failed. It is nil if nothing but the agent's word says that anything is wrong.
 	Failure *engines.Error
 	filed   bool
 }
@@ -46,7 +48,7 @@ func IsFault(failure *engines.Error) bool {
 var tellingMisses = []engines.Code{engines.CodeNotArrived, engines.CodeExpectation}
 
 func (r *Route) claim(last steps.Call, failure *engines.Error) *Claim {
-	return &Claim{calls: append(slices.Clip(r.Calls), last), Failure: failure}
+	return &Claim{way: r.Calls, last: &last, Failure: failure}
 }
 
 // Observe takes a step as a recording would write it, and reports whether it reached the game.
@@ -62,23 +64,24 @@ func (r *Route) Observe(call steps.Call, outcome runner.Outcome) bool {
 			r.Fault = r.claim(call, failure)
 		}
 		if !failure.Code.Fatal() && call.Def.Class != steps.Read && !call.Def.Drives {
-			r.Calls = append(r.Calls, call)
+			r.Calls.Add(call, steps.None{})
 		}
 	case failure != nil && slices.Contains(tellingMisses, failure.Code):
 		r.miss = r.claim(call, failure)
 	case outcome.Step.Status != reporters.Passed || call.Def == runner.FindingStep:
 		return false
 	case call.Def.Class == steps.Read && call.Label != "":
-		r.Calls = append(r.Calls, call)
+		r.Calls.Add(call, steps.None{})
 	case call.Def.Class != steps.Read && (!call.Def.Drives || call.Given["reach"] != nil):
-		r.Calls, r.miss = append(r.Calls, call), nil
+		r.Calls.Add(call, steps.None{})
+		r.miss = nil
 	}
 	return true
 }
 
 // File ties a finding to the best test of it: the agent's own, or else the step that has just gone wrong.
 func (r *Route) File(finding reporters.Finding, check *steps.Call) *Claim {
-	claim := &Claim{calls: slices.Clip(r.Calls)}
+	claim := &Claim{way: r.Calls}
 	switch {
 	case !finding.Fails:
 	case check != nil:
@@ -94,7 +97,7 @@ func (r *Route) File(finding reporters.Finding, check *steps.Call) *Claim {
 
 // The explorer reports what it finds by itself.
 func (r *Route) unreported() bool {
-	return r.Fault != nil && !r.Fault.filed && !r.Fault.calls[len(r.Fault.calls)-1].Def.Drives
+	return r.Fault != nil && !r.Fault.filed && !r.Fault.last.Def.Drives
 }
 
 // Unreported files the fault that the agent met on a game and kept quiet about, if there is one.
