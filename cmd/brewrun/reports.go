@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -18,15 +17,12 @@ import (
 	"github.com/brewrun/brewrun/runner/baseline"
 )
 
-// collectEarly suits commands that hold a large run's report while its events stream by. The default would double it.
-func collectEarly(*cobra.Command, []string) { debug.SetGCPercent(50) }
-
 func (a *app) reportCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    "report DIR",
 		Short:  "Rebuild an output folder's reports from its events, even after a kill, and exit as the run would have",
 		Args:   cobra.ExactArgs(1),
-		PreRun: collectEarly,
+		PreRun: func(*cobra.Command, []string) { collectEarly() },
 		RunE: func(_ *cobra.Command, args []string) error {
 			report, err := output.Rebuild(args[0])
 			if err != nil {
@@ -44,7 +40,7 @@ func (a *app) mergeCommand() *cobra.Command {
 		Use:    "merge DIR…",
 		Short:  "Join the output folders of shards into one report, which fails unless they are all there",
 		Args:   cobra.MinimumNArgs(1),
-		PreRun: collectEarly,
+		PreRun: func(*cobra.Command, []string) { collectEarly() },
 		RunE: func(_ *cobra.Command, dirs []string) error {
 			_, options, err := flags.options()
 			if err != nil {
@@ -78,7 +74,7 @@ func (a *app) compareCommand() *cobra.Command {
 		Long: "Say what changed between two runs, and exit 1 on a new failure.\n\n" +
 			"Each is an output folder or a file of a history. OLD may also be a whole history folder.",
 		Args:   cobra.ExactArgs(2),
-		PreRun: collectEarly,
+		PreRun: func(*cobra.Command, []string) { collectEarly() },
 		RunE:   func(_ *cobra.Command, args []string) error { return a.compare(args[0], args[1], asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")

@@ -85,6 +85,9 @@ func (a *app) run(ctx context.Context, paths []string, flags runFlags) (err erro
 }
 
 func (a *app) play(ctx context.Context, s suite, flags runFlags) error {
+	if len(s.planned) >= manyScenarios {
+		collectEarly()
+	}
 	a.noteLeftRunning(s.planned)
 	s.output.Live = []reporters.Sink{a.console(flags.stage)}
 	if flags.page != nil {

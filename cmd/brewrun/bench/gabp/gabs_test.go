@@ -94,8 +94,15 @@ func life(b *testing.B, h host, game bridge, t timings) {
 	for range game.calls {
 		t.time("call", func() { h.echo(b, "a") })
 	}
+	t.time("stop-at-once", func() { h.do(h.stop, "a") })
+	h.do(h.start, "a")
+	h.echo(b, "a")
+	time.Sleep(lateErrors)
 	t.time("stop", func() { h.do(h.stop, "a") })
 }
+
+// lateErrors is how long after its last action brewrun watches a bridge that announces nothing. A stop within that time waits for the rest.
+const lateErrors = 250 * time.Millisecond
 
 func sandbox(b *testing.B) bridge {
 	return bridge{[]string{bench.Binary(b), "sandbox"}, "sandbox", 100}
@@ -117,7 +124,8 @@ func beside(b *testing.B, game bridge, callTarget float64) {
 	}
 	bench.AtLeast(b, "times faster than GABS from launch to first call", report(b, "launch", ours, theirs), 5)
 	bench.AtLeast(b, "times faster at a call", report(b, "call", ours, theirs), callTarget)
-	bench.AtLeast(b, "times faster at stopping", report(b, "stop", ours, theirs), 5)
+	bench.AtLeast(b, "times faster at stopping a game at rest", report(b, "stop", ours, theirs), 5)
+	bench.AtLeast(b, "times faster at stopping straight after a call", report(b, "stop-at-once", ours, theirs), 5)
 	// No host can launch faster than the game starts.
 	b.ReportMetric(bench.Median(bare), "launch-bare-ms")
 	b.ReportMetric(bench.Median(theirs["launch"])/bench.Median(bare), "launch-best-possible-times")
