@@ -246,7 +246,7 @@ func faulting(p *player) {
 			p.load(saved)
 		}
 		expect(engines.CodeGameError, "Macro", "nosuchthing", "Macro")
-		expect(engines.CodeGameError, "Markup", "[[Go on|Hall]]", "Markup")
+		expect(engines.CodeGameError, "Markup", "[[Go on|Hall]]", "Markup", "Read")
 		expect(engines.CodeGameError, "Typo", "Go on", "Typo")
 		expect(engines.CodeGameError, "Lever", "nosuchthing", "Lever", "Pull")
 		expect(engines.CodeMissingAsset, "Portrait", "art/miller.png", "Portrait")
