@@ -232,6 +232,9 @@ func rewinding(p *player) {
 			defer cancel()
 			return other.Ping(short)
 		}).WithTimeout(time.Minute).Should(HaveOccurred())
+		last, cancel := context.WithTimeout(other.ctx, 100*time.Millisecond)
+		defer cancel()
+		Expect(other.Settle(last)).To(MatchError(context.DeadlineExceeded))
 	})
 }
 

@@ -35,6 +35,12 @@ func (s *session) Faults(ctx context.Context) ([]engines.Fault, error) {
 	return s.inbox.takeFaults(s.known.view.Location), nil
 }
 
+// Settle implements engines.Settler. A last assert may have been answered from the report of the action before it.
+func (s *session) Settle(ctx context.Context) error {
+	_, err := s.call(ctx, opLook, nil)
+	return err
+}
+
 // Logs implements engines.LogReader.
 func (s *session) Logs(_ context.Context, since int) ([]engines.LogEntry, error) {
 	return s.inbox.logsSince(since), nil

@@ -70,7 +70,7 @@ type answer struct {
 	sent time.Time
 	text string
 	ok   bool
-	// remembered means that it needed nothing of the game.
+	// remembered means that it may be answered from what the game said last. The session must fail all the same.
 	remembered bool
 }
 
@@ -95,7 +95,7 @@ func (r *round) playAmbushed(call caller, brewrun int) {
 			after--
 		}
 		next, one := g.lap[len(answers)%len(g.lap)], answer{sent: time.Now()}
-		one.remembered = g.lockstep && next.step == "assert"
+		one.remembered = (g.lockstep || g.inBrowser) && next.step == "assert"
 		if one.text, one.ok = call(next.step, next.args); !one.ok {
 			time.Sleep(10 * time.Millisecond)
 		}
