@@ -1,6 +1,9 @@
 package engines
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Fault is something that the game did wrong, whether or not a step asked.
 type Fault struct {
@@ -24,6 +27,9 @@ type FaultReporter interface {
 	// the last action caused.
 	Faults(ctx context.Context) ([]Fault, error)
 }
+
+// SettleTime is some frames of a slow game, for a bridge that cannot say when an action is over.
+const SettleTime = 250 * time.Millisecond
 
 // Settler is a game that runs on after it has answered, so that an action can still go wrong a moment later.
 type Settler interface {

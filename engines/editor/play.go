@@ -2,13 +2,9 @@ package editor
 
 import (
 	"context"
-	"time"
 
 	"github.com/brewrun/brewrun/engines"
 )
-
-// SettleTime is some frames of a slow game, for a bridge that cannot say when an action is over.
-const SettleTime = 250 * time.Millisecond
 
 // Replay stops the game and plays it again. meanwhile, if it is not nil, runs while the game is stopped.
 func Replay(ctx context.Context, editor engines.PlayController, meanwhile func() error) error {

@@ -9,9 +9,6 @@ import (
 	"github.com/brewrun/brewrun/engines/gabp/wire"
 )
 
-// defaultSettle is some frames of a slow game. GABP has no way to ask whether an action is over.
-const defaultSettle = 250 * time.Millisecond
-
 // pulse is a harmless request. A tool proves the main loop; with none to call, any reply has to do.
 func (s *session) pulse() (method string, params any) {
 	switch {
@@ -39,7 +36,7 @@ func (s *session) Ping(ctx context.Context) error {
 func (s *session) Settle(ctx context.Context) error {
 	wait := s.config.Settle.Std()
 	if wait == 0 && !s.pushesAttention {
-		wait = defaultSettle
+		wait = engines.SettleTime
 	}
 	if err := engines.Sleep(ctx, time.Until(s.acted.Add(wait))); err != nil {
 		return err

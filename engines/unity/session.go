@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/brewrun/brewrun/engines"
-	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/unity/bridge"
 )
 
@@ -92,7 +91,7 @@ func (s *Session) Ping(ctx context.Context) error {
 // Settle implements engines.Settler. brewrun's package answers an action only once the game has drawn on.
 func (s *Session) Settle(ctx context.Context) error {
 	if s.stock() {
-		if err := engines.Sleep(ctx, editor.SettleTime); err != nil {
+		if err := engines.Sleep(ctx, engines.SettleTime); err != nil {
 			return err
 		}
 	}

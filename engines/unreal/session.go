@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/brewrun/brewrun/engines"
-	"github.com/brewrun/brewrun/engines/editor"
 	"github.com/brewrun/brewrun/engines/journal"
 	"github.com/brewrun/brewrun/engines/unreal/endpoint"
 )
@@ -66,7 +65,7 @@ func (s *Session) Ping(ctx context.Context) error {
 
 // Settle implements engines.Settler. Faults, which follows, needs the game thread.
 func (s *Session) Settle(ctx context.Context) error {
-	return engines.Sleep(ctx, time.Until(s.acted.Add(editor.SettleTime)))
+	return engines.Sleep(ctx, time.Until(s.acted.Add(engines.SettleTime)))
 }
 
 func (s *Session) act(ctx context.Context, action string, args endpoint.Args) (endpoint.Reply, error) {

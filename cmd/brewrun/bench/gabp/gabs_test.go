@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/brewrun/brewrun/cmd/brewrun/bench"
+	"github.com/brewrun/brewrun/engines"
 )
 
 // bridge is a game whose tools echo and sleep.
@@ -97,12 +98,9 @@ func life(b *testing.B, h host, game bridge, t timings) {
 	t.time("stop-at-once", func() { h.do(h.stop, "a") })
 	h.do(h.start, "a")
 	h.echo(b, "a")
-	time.Sleep(lateErrors)
+	time.Sleep(engines.SettleTime) // a stop within that time waits for the rest of it
 	t.time("stop", func() { h.do(h.stop, "a") })
 }
-
-// lateErrors is how long after its last action brewrun watches a bridge that announces nothing. A stop within that time waits for the rest.
-const lateErrors = 250 * time.Millisecond
 
 func sandbox(b *testing.B) bridge {
 	return bridge{[]string{bench.Binary(b), "sandbox"}, "sandbox", 100}
