@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"maps"
-
 	"github.com/brewrun/brewrun/steps"
 )
 
@@ -14,10 +12,7 @@ func (p *Player) remember(call steps.Call) {
 	if p.Unrecorded || call.Def.Class == steps.Read || call.Def.Drives {
 		return
 	}
-	if call.When != nil {
-		call.When, call.Given = nil, maps.Clone(call.Given)
-		delete(call.Given, "when")
-	}
+	call = call.Unconditional()
 	call.Label = ""
 	p.Game.played.Add(call, steps.None{})
 }

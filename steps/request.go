@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -70,6 +71,15 @@ func (c Call) Check() error {
 		return args.Check()
 	}
 	return nil
+}
+
+// Unconditional is the call without its `when`, which held, and may read results that a replay lacks.
+func (c Call) Unconditional() Call {
+	if c.When != nil {
+		c.When, c.Given = nil, maps.Clone(c.Given)
+		delete(c.Given, "when")
+	}
+	return c
 }
 
 // Summary is one line for people.

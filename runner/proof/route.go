@@ -2,7 +2,6 @@
 package proof
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/brewrun/brewrun/engines"
@@ -53,11 +52,7 @@ func (r *Route) claim(last steps.Call, failure *engines.Error) *Claim {
 
 // Observe takes a step as a recording would write it, and reports whether it reached the game.
 func (r *Route) Observe(call steps.Call, outcome runner.Outcome) bool {
-	// The condition held, and may read results that a repro lacks.
-	if call.When != nil {
-		call.When, call.Given = nil, maps.Clone(call.Given)
-		delete(call.Given, "when")
-	}
+	call = call.Unconditional()
 	switch failure := outcome.Err; {
 	case IsFault(failure):
 		if r.Fault == nil {
